@@ -1,0 +1,1 @@
+"""The data set catalogue and the suites."""

@@ -1,0 +1,46 @@
+"""Benchmarks for imbalanced classification."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from imbbench.errors import Adaptation, InputError
+from imbbench.hookspecs import hookimpl
+from imbbench.registry import Registry
+
+if TYPE_CHECKING:
+    from imbbench.api import compare, leaderboard, pipeline, run
+    from imbbench.data.dataset import Dataset
+    from imbbench.store.reader import load
+    from imbbench.store.results import Results
+
+__version__ = "0.1.0"
+__all__ = [
+    "Adaptation",
+    "Dataset",
+    "InputError",
+    "Registry",
+    "Results",
+    "compare",
+    "hookimpl",
+    "leaderboard",
+    "load",
+    "pipeline",
+    "run",
+]
+
+# Imported on first use, so that `imbbench list` and plugin hooks never wait for NumPy.
+_LAZY = {
+    "compare": "imbbench.api",
+    "leaderboard": "imbbench.api",
+    "pipeline": "imbbench.api",
+    "run": "imbbench.api",
+    "Dataset": "imbbench.data.dataset",
+    "load": "imbbench.store.reader",
+    "Results": "imbbench.store.results",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'imbbench' has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name]), name)

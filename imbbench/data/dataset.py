@@ -1,0 +1,64 @@
+"""A labelled table, and the folds that it is cut into."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+Copies = Literal["auto", "together", "free"]
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """A binary classification table, before any imputation, coding or scaling.
+
+    Attributes:
+        X: Columns with unique text names, each float64 (NaN where missing) or categorical.
+        y: 1 for the positive class, otherwise 0.
+        positive: The positive label as the source spells it.
+        rows: Each row's number in the source, from 0, where some were left out.
+        groups: An integer a row; rows that share one share a fold.
+        time: A number a row; folds are then contiguous blocks in this order.
+        amount: The column of `X` that holds the cost of missing each positive.
+        copies: Whether identical rows share a fold.
+        report: What the reader understood and left out, as lines for the user.
+    """
+
+    name: str
+    X: pd.DataFrame
+    y: np.ndarray
+    positive: str = "1"
+    rows: np.ndarray | None = None
+    groups: np.ndarray | None = None
+    time: np.ndarray | None = None
+    amount: str | None = None
+    copies: Copies = "auto"
+    report: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """Ascending positions in a data set's `X`, and the seed of everything fitted on them."""
+
+    repeat: int
+    index: int
+    seed: int
+    train: np.ndarray
+    test: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """A data set's folds.
+
+    Attributes:
+        method: How they were made, such as "stratified 5-fold, copies together".
+        copies: How many rows repeat an earlier row's features.
+        messages: Departures from what was asked, such as fewer folds, as lines for the user.
+    """
+
+    folds: tuple[Fold, ...]
+    method: str
+    copies: int
+    messages: tuple[str, ...] = ()

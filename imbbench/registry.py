@@ -1,0 +1,76 @@
+"""Collects what plugins register and looks it up by name."""
+
+import keyword
+from pathlib import Path
+from typing import Any, TypeVar
+
+from imbbench.entries import DatasetEntry, Kind, Lazy, Method, MetricEntry, SuiteEntry
+from imbbench.errors import InputError, unknown
+
+Entry = TypeVar("Entry", Method, DatasetEntry, SuiteEntry, MetricEntry)
+
+
+class NameClash(InputError):
+    """Two plugins registered one name."""
+
+
+class Registry:
+    """Everything that a run can name. Keyword options are the fields in `imbbench.entries`."""
+
+    def __init__(self) -> None:
+        self.methods: dict[str, Method] = {}
+        self.datasets: dict[str, DatasetEntry] = {}
+        self.suites: dict[str, SuiteEntry] = {}
+        self.metrics: dict[str, MetricEntry] = {}
+        self.broken_plugins: dict[str, str] = {}
+        self.owner = "__main__"
+
+    def features(self, name: str, factory: Lazy, **options: Any) -> None:
+        """Register a step with `fit_transform(X, y)` and `transform(X)`."""
+        self._method(name, "features", factory, options)
+
+    def sampler(self, name: str, factory: Lazy, **options: Any) -> None:
+        """Register a step with `fit_resample(X, y)`."""
+        self._method(name, "sampler", factory, options)
+
+    def classifier(self, name: str, factory: Lazy, **options: Any) -> None:
+        """Register a model with `fit`, `predict`, and `predict_proba` or `decision_function`."""
+        self._method(name, "classifier", factory, options)
+
+    def ensemble(self, name: str, factory: Lazy, **options: Any) -> None:
+        """Register a classifier that is made of other classifiers."""
+        self._method(name, "ensemble", factory, options)
+
+    def dataset(self, name: str, loader: Lazy, **options: Any) -> None:
+        """Register a data set."""
+        _add(self.datasets, DatasetEntry(name, loader, self.owner, **options))
+
+    def suite(self, name: str, path: Path | str, **options: Any) -> None:
+        """Register a suite's TOML file."""
+        _add(self.suites, SuiteEntry(name, Path(path), self.owner, **options))
+
+    def metric(self, name: str, function: Lazy, **options: Any) -> None:
+        """Register `function(labels, scores, predictions) -> float`."""
+        _add(self.metrics, MetricEntry(name, function, self.owner, **options))
+
+    def method(self, name: str) -> Method:
+        """The method of that name, or an error with the nearest names."""
+        if name in self.methods:
+            return self.methods[name]
+        broken = "".join(
+            f" (plugin {owner} did not load: {cause})"
+            for owner, cause in self.broken_plugins.items()
+        )
+        raise InputError(f"{unknown('method', name, self.methods)}{broken}")
+
+    def _method(self, name: str, kind: Kind, factory: Lazy, options: dict[str, Any]) -> None:
+        if not name.isidentifier() or keyword.iskeyword(name):
+            raise InputError(f"{name!r} cannot stand in a spec: use letters, digits and _")
+        _add(self.methods, Method(name, kind, factory, self.owner, **options))
+
+
+def _add(entries: dict[str, Entry], entry: Entry) -> None:
+    if entry.name in entries:
+        first = entries[entry.name].owner
+        raise NameClash(f"{entry.name!r} is registered by both {first} and {entry.owner}")
+    entries[entry.name] = entry

@@ -1,0 +1,1 @@
+"""Pipeline specs: text, steps and estimators."""

@@ -1,0 +1,1 @@
+"""Statistics over plain score tables."""

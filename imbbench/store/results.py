@@ -1,0 +1,121 @@
+"""Results in memory: all that statistics, exports and the site read."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+RESULT_COLUMNS = ("dataset", "pipeline", "repeat", "fold", "seed", "status", "note")
+SCORE_COLUMNS = ("dataset", "pipeline", "repeat", "fold", "row", "label", "score", "prediction")
+
+
+@dataclass(frozen=True)
+class DatasetInfo:
+    """`folds` counts all repeats; `split` says in words how they were made."""
+
+    name: str
+    family: str
+    suites: tuple[str, ...]
+    rows: int
+    features: int
+    categorical: int
+    positives: int
+    positive: str
+    missing_cells: int
+    copies: int
+    folds: int
+    split: str
+    content_hash: str
+    summary: str = ""
+    source: str = ""
+    licence: str = ""
+    citation: str = ""
+
+
+@dataclass(frozen=True)
+class PipelineInfo:
+    """A pipeline's steps as specs; `"none"` where it has no such step.
+
+    `tuned_threshold(smote+xgboost)` has the sampler `smote`, the classifier
+    `tuned_threshold(xgboost)`, the wrapper `tuned_threshold` and the base `xgboost`. Without a
+    wrapper, `wrapper` is empty and `base` is the classifier. `methods` names every method in it.
+    """
+
+    spec: str
+    features: str
+    sampler: str
+    classifier: str
+    wrapper: str
+    base: str
+    methods: tuple[str, ...]
+    code_hash: str
+
+
+@dataclass(frozen=True)
+class MethodInfo:
+    """`kind` is features, sampler, classifier or ensemble; `factory` is `module:name`."""
+
+    name: str
+    kind: str
+    factory: str
+    summary: str = ""
+    citation: str = ""
+    reconstruction: str = ""
+
+
+@dataclass(frozen=True)
+class MetricInfo:
+    """`thresholded` metrics read `predict`'s labels; the others read the scores."""
+
+    name: str
+    summary: str
+    higher_is_better: bool = True
+    thresholded: bool = False
+
+
+@dataclass(frozen=True)
+class RunInfo:
+    """One run's provenance.
+
+    `protocol` holds folds, repeats, seed, scale and copies as they were asked for; results are
+    ranked together only where it is equal. `metric` is the one that the run ranked by.
+    """
+
+    number: int
+    started: str
+    command: str
+    protocol: Mapping[str, Any]
+    metric: str
+    platform: str
+    versions: Mapping[str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """Fold-level results under one protocol.
+
+    Attributes:
+        table: `RESULT_COLUMNS`, then one column a metric. A metric is NaN where the status is
+            not `ok`, or where it does not apply (`brier` without probabilities). An interrupted
+            run, or runs on different data sets, leave rows out.
+        folds: `dataset, repeat, fold, train_rows, test_rows`, then what the constant predictor
+            gets on each metric there (`fit_seconds` is NaN).
+        runs: The runs that these results come from, oldest first.
+        scores: `scores(dataset, pipeline)` gives `SCORE_COLUMNS` for its `ok` folds; no rows
+            where scores are not stored.
+        failures: `failures()` gives `dataset, pipeline, repeat, fold, status, note, traceback`.
+    """
+
+    table: pd.DataFrame = field(repr=False)
+    folds: pd.DataFrame = field(repr=False)
+    datasets: Mapping[str, DatasetInfo] = field(repr=False)
+    pipelines: Mapping[str, PipelineInfo] = field(repr=False)
+    methods: Mapping[str, MethodInfo] = field(repr=False)
+    metrics: Mapping[str, MetricInfo] = field(repr=False)
+    runs: tuple[RunInfo, ...] = field(repr=False)
+    scores: Callable[[str, str], pd.DataFrame] = field(repr=False)
+    failures: Callable[[], pd.DataFrame] = field(repr=False)
+
+    def __repr__(self) -> str:
+        return f"<Results: {len(self.pipelines)} pipelines on {len(self.datasets)} data sets>"

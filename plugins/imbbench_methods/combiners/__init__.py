@@ -1,0 +1,1 @@
+"""Combiners and wrappers, whose members are other pipelines."""

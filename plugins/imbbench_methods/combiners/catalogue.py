@@ -1,0 +1,7 @@
+"""Registers the combiners."""
+
+from imbbench import Registry
+
+
+def register(registry: Registry) -> None:
+    pass
