@@ -1,0 +1,1 @@
+"""Timings beside the libraries that a user would otherwise call."""
