@@ -1,10 +1,9 @@
 """KEEL's imbalanced data sets."""
 
-import numpy as np
-
 from imbbench import Dataset
 from imbbench.data.arff import read_arff
 from imbbench_suites.keel_names import NAMES
+from imbbench_suites.labelled import labelled
 from imbbench_suites.packaged import packaged_file
 
 __all__ = ["NAMES", "load"]
@@ -14,6 +13,5 @@ def load(name: str) -> Dataset:
     """One of `NAMES`. The minority is positive, even where KEEL labels it "negative"."""
     folder = "new_thyroid1" if name == "new-thyroid1" else name
     table = read_arff(packaged_file(f"{folder}/{name}.dat").read_text(encoding="utf-8"))
-    labels = table.pop(table.columns[-1])
-    positive = labels.value_counts().idxmin()
-    return Dataset(name, table, (labels == positive).to_numpy(np.int64), positive)
+    target = table.columns[-1]
+    return labelled(name, table, target, table[target].value_counts().idxmin())

@@ -1,0 +1,66 @@
+"""KEEL's published 5-fold partitions, as row positions."""
+
+from collections import Counter, defaultdict
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from imbbench import Dataset
+from imbbench.data.arff import read_arff
+from imbbench.data.download import RemoteFile, fetch, zip_members
+from imbbench_suites.keel_names import SECTION
+
+_SITE = "https://sci2s.ugr.es/keel/keel-dataset/datasets/imbalanced"
+
+Folds = list[tuple[np.ndarray, np.ndarray]]
+
+
+def official_folds(dataset: Dataset, name: str) -> Folds:
+    """Five (training rows, test rows) pairs.
+
+    The zips have no stable hash, so they are held to partitioning the data set instead.
+    """
+
+    @cache
+    def folds_in(archive: Path) -> Folds:
+        members = zip_members(archive)
+        return _partition(dataset, [_training_rows(members, k, dataset) for k in range(1, 6)])
+
+    file = f"{name}-5-fold.zip"
+    return folds_in(fetch(RemoteFile(file, f"{_SITE}/{SECTION[name]}/{file}", check=folds_in)))
+
+
+def _training_rows(members: dict[str, bytes], fold: int, dataset: Dataset) -> Counter[int]:
+    ending = f"-5-{fold}tra.dat"
+    # Names that begin with a dot are macOS's records about the real members.
+    found = [name for name in members if name.endswith(ending) and not name.startswith(".")]
+    if len(found) != 1:
+        raise ValueError(f"has no single *{ending}")
+    table = read_arff(members[found[0]].decode())
+    labels = table.pop(table.columns[-1])
+    return Counter(_fingerprints(table, (labels == dataset.positive).to_numpy(np.int64)))
+
+
+def _fingerprints(X: pd.DataFrame, y: np.ndarray) -> list[int]:
+    return pd.util.hash_pandas_object(X.assign(_label=y), index=False).tolist()
+
+
+def _partition(dataset: Dataset, training: list[Counter[int]]) -> Folds:
+    """Each test fold is what its training file lacks.
+
+    The test files are not read, because abalone9-18's first overlaps its training file. Rows in
+    no training file, as cleveland-0_vs_4's incomplete ones, are in no fold.
+    """
+    incomplete = dataset.X.isna().any(axis=1).to_numpy()
+    unassigned = defaultdict(list)
+    for position, row in enumerate(_fingerprints(dataset.X, dataset.y)):
+        if not incomplete[position]:
+            unassigned[row].append(position)
+    everything = Counter({row: len(positions) for row, positions in unassigned.items()})
+    held_out = [everything - rows for rows in training]
+    if any(rows - everything for rows in training) or sum(held_out, Counter()) != everything:
+        raise ValueError(f"does not partition the rows of {dataset.name}")
+    tests = [np.sort([unassigned[row].pop() for row in rows.elements()]) for rows in held_out]
+    return [(np.setdiff1d(np.flatnonzero(~incomplete), test), test) for test in tests]
