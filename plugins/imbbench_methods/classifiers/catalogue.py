@@ -19,7 +19,7 @@ def register(registry: Registry) -> None:
     )
     registry.classifier(
         "knn",
-        "imbbench_methods.classifiers.neighbours:KNN",
+        "imbbench_methods.classifiers.adapted:KNN",
         summary="A vote among the 5 nearest training rows",
         citation="Cover and Hart (1967), Nearest neighbor pattern classification, "
         "IEEE Transactions on Information Theory 13(1)",
@@ -27,7 +27,7 @@ def register(registry: Registry) -> None:
     )
     registry.classifier(
         "naive_bayes",
-        "sklearn.naive_bayes:GaussianNB",
+        "imbbench_methods.classifiers.adapted:NaiveBayes",
         summary="Gaussian naive Bayes",
         citation="John and Langley (1995), Estimating continuous distributions in Bayesian "
         "classifiers, UAI",
@@ -42,7 +42,7 @@ def register(registry: Registry) -> None:
     )
     registry.classifier(
         "svm",
-        "sklearn.svm:SVC",
+        "imbbench_methods.classifiers.adapted:SVM",
         summary="Support vector machine with an RBF kernel; gives scores, not probabilities",
         citation="Cortes and Vapnik (1995), Support-vector networks, Machine Learning 20(3)",
         space={"C": (0.1, 1.0, 10.0, 100.0), "gamma": ("scale", 0.01, 1.0)},
@@ -65,7 +65,7 @@ def register(registry: Registry) -> None:
     )
     registry.classifier(
         "xgboost",
-        "xgboost:XGBClassifier",
+        "imbbench_methods.classifiers.xgb:XGBoost",
         summary="Gradient-boosted trees: 100 rounds of depth 6",
         citation="Chen and Guestrin (2016), XGBoost: a scalable tree boosting system, KDD",
         space={

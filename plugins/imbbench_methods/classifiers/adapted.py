@@ -1,0 +1,77 @@
+"""scikit-learn's classifiers, with the same scores, made to cope with tiny or constant data."""
+
+import warnings
+from copy import copy
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.svm import SVC
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from imbbench import Adaptation
+from imbbench_methods.classifiers.handover import Handover
+
+
+class KNN(KNeighborsClassifier):
+    """`KNeighborsClassifier`; with fewer training rows than `n_neighbors`, all of them vote."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        super().fit(X, y)
+        self._handover = Handover()
+        if self.n_samples_fit_ < self.n_neighbors:
+            message = f"k reduced from {self.n_neighbors} to the {self.n_samples_fit_} rows"
+            warnings.warn(message, Adaptation, stacklevel=2)
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self)
+        return self._handover.leave(X, self._votes(X))
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self)
+        return self.classes_[self._handover.take(X, self._votes).argmax(axis=1)]
+
+    def _votes(self, X: ArrayLike) -> np.ndarray:
+        if self.n_neighbors <= self.n_samples_fit_:
+            return super().predict_proba(X)
+        return copy(self).set_params(n_neighbors=self.n_samples_fit_)._votes(X)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = False
+        tags.classifier_tags.multi_label = False
+        return tags
+
+
+class SVM(SVC):
+    """`SVC`; scores and labels for the same rows share one pass over the support vectors."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        self._handover = Handover()
+        return super().fit(X, y, sample_weight)
+
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        scores = super().decision_function(X)
+        return self._handover.leave(X, scores)
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self)
+        if len(self.classes_) > 2:
+            return super().predict(X)
+        scores = self._handover.take(X, super().decision_function)
+        return self.classes_[(scores >= 0).astype(np.intp)]
+
+
+class NaiveBayes(GaussianNB):
+    """`GaussianNB`; where every column is constant it gives the priors, not NaN."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        super().fit(X, y, sample_weight)
+        if not self.var_.any() and not np.ptp(self.theta_, axis=0).any():
+            warnings.warn("every column is constant: the priors decide", Adaptation, stacklevel=2)
+            self.var_[:] = 1.0
+        return self

@@ -1,0 +1,131 @@
+"""XGBoost's booster, without the bookkeeping that costs a third of a fit on a small table."""
+
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+import xgboost
+from numpy.typing import ArrayLike
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from imbbench_methods.classifiers.binary import TwoClassEstimator
+
+# Above this many cells, the matrix that keeps only bin numbers saves more than it costs to set up.
+_LARGE = 1_000_000
+
+
+class _Booster(xgboost.Booster):
+    # Every round would otherwise ask the C library for these, and columns here have no names.
+    feature_names = None
+    feature_types = None
+
+
+class _Matrix(xgboost.DMatrix):
+    feature_names = None
+    feature_types = None
+
+
+class XGBoost(TwoClassEstimator):
+    """Gives the probabilities of `xgboost.XGBClassifier`, for any two labels.
+
+    The parameters are XGBoost's, and None stands for its default. For others, such as callbacks
+    and early stopping, use `xgboost.XGBClassifier` itself.
+    """
+
+    def __init__(
+        self,
+        n_estimators: int = 100,
+        *,
+        max_depth: int | None = None,
+        learning_rate: float | None = None,
+        min_child_weight: float | None = None,
+        gamma: float | None = None,
+        subsample: float | None = None,
+        colsample_bytree: float | None = None,
+        colsample_bylevel: float | None = None,
+        colsample_bynode: float | None = None,
+        reg_alpha: float | None = None,
+        reg_lambda: float | None = None,
+        scale_pos_weight: float | None = None,
+        max_delta_step: float | None = None,
+        base_score: float | None = None,
+        max_leaves: int | None = None,
+        max_bin: int | None = None,
+        grow_policy: str | None = None,
+        tree_method: str | None = None,
+        n_jobs: int | None = None,
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.max_depth = max_depth
+        self.learning_rate = learning_rate
+        self.min_child_weight = min_child_weight
+        self.gamma = gamma
+        self.subsample = subsample
+        self.colsample_bytree = colsample_bytree
+        self.colsample_bylevel = colsample_bylevel
+        self.colsample_bynode = colsample_bynode
+        self.reg_alpha = reg_alpha
+        self.reg_lambda = reg_lambda
+        self.scale_pos_weight = scale_pos_weight
+        self.max_delta_step = max_delta_step
+        self.base_score = base_score
+        self.max_leaves = max_leaves
+        self.max_bin = max_bin
+        self.grow_policy = grow_policy
+        self.tree_method = tree_method
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def check_spec(self) -> None:
+        """Refuse settings that XGBoost refuses, in its words."""
+        try:
+            _Booster({**self._settings(), "num_feature": 1}).save_config()
+        except xgboost.core.XGBoostError as error:
+            raise ValueError(str(error).splitlines()[0]) from error
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        rows, y = validate_data(self, X, y, ensure_all_finite="allow-nan")
+        settings = self._settings()
+        inputs: dict[str, Any] = {"label": self._encoded(y), "nthread": self.n_jobs}
+        if sample_weight is not None:
+            weights = inputs["weight"] = np.asarray(sample_weight, dtype=np.float64)
+            if weights.shape != (len(rows),) or not weights.any():
+                raise ValueError("sample_weight needs one weight a row, and not all zero")
+        matrix: xgboost.DMatrix
+        if rows.size > _LARGE and self.tree_method in (None, "auto", "hist"):
+            matrix = xgboost.QuantileDMatrix(rows, max_bin=self.max_bin, **inputs)
+        else:
+            matrix = _Matrix(rows, **inputs)
+        self.booster_ = _Booster(settings, [matrix])
+        for round_ in range(self.n_estimators):
+            self.booster_.update(matrix, round_)
+        if rows.size > _LARGE:
+            self.booster_.reset()  # Frees the gradients and caches of the training rows.
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        return self._both_columns(self._probability(X))
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        return self._labels(self._probability(X) > 0.5)
+
+    def _probability(self, X: ArrayLike) -> np.ndarray:
+        check_is_fitted(self)
+        rows = validate_data(self, X, reset=False, ensure_all_finite="allow-nan")
+        return self.booster_.inplace_predict(rows, validate_features=False)
+
+    def _settings(self) -> dict[str, Any]:
+        if not isinstance(self.n_estimators, Integral) or self.n_estimators < 1:
+            raise ValueError(f"n_estimators must be 1 or more, not {self.n_estimators!r}")
+        settings = {name: value for name, value in self.get_params().items() if value is not None}
+        del settings["n_estimators"]
+        if isinstance(self.random_state, np.random.RandomState):
+            settings["random_state"] = self.random_state.randint(2**31 - 1)
+        return {"objective": "binary:logistic", **settings}
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
