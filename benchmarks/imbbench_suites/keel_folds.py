@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from functools import cache
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,8 @@ from imbbench.data.download import RemoteFile, fetch, zip_members
 from imbbench_suites.keel_names import SECTION
 
 _SITE = "https://sci2s.ugr.es/keel/keel-dataset/datasets/imbalanced"
+# As published, these folds test some rows more than once and others never.
+_OVERLAPPING_TESTS = {"abalone9-18"}
 
 Folds = list[tuple[np.ndarray, np.ndarray]]
 
@@ -26,7 +29,7 @@ def official_folds(dataset: Dataset, name: str) -> Folds:
     @cache
     def folds_in(archive: Path) -> Folds:
         members = zip_members(archive)
-        return _partition(dataset, [_training_rows(members, k, dataset) for k in range(1, 6)])
+        return _folds(dataset, [_training_rows(members, k, dataset) for k in range(1, 6)])
 
     file = f"{name}-5-fold.zip"
     return folds_in(fetch(RemoteFile(file, f"{_SITE}/{SECTION[name]}/{file}", check=folds_in)))
@@ -47,20 +50,27 @@ def _fingerprints(X: pd.DataFrame, y: np.ndarray) -> list[int]:
     return pd.util.hash_pandas_object(X.assign(_label=y), index=False).tolist()
 
 
-def _partition(dataset: Dataset, training: list[Counter[int]]) -> Folds:
+def _folds(dataset: Dataset, training: list[Counter[int]]) -> Folds:
     """Each test fold is what its training file lacks.
 
-    The test files are not read, because abalone9-18's first overlaps its training file. Rows in
-    no training file, as cleveland-0_vs_4's incomplete ones, are in no fold.
+    The test files are not read, because abalone9-18's first overlaps its training file. Rows
+    with gaps (cleveland-0_vs_4 has four) are in none of KEEL's folds.
     """
-    incomplete = dataset.X.isna().any(axis=1).to_numpy()
-    unassigned = defaultdict(list)
-    for position, row in enumerate(_fingerprints(dataset.X, dataset.y)):
-        if not incomplete[position]:
-            unassigned[row].append(position)
-    everything = Counter({row: len(positions) for row, positions in unassigned.items()})
+    complete = np.flatnonzero(dataset.X.notna().all(axis=1))
+    fingerprints = _fingerprints(dataset.X, dataset.y)
+    positions = defaultdict(list)
+    for position in complete:
+        positions[fingerprints[position]].append(position)
+    everything = Counter({row: len(found) for row, found in positions.items()})
     held_out = [everything - rows for rows in training]
-    if any(rows - everything for rows in training) or sum(held_out, Counter()) != everything:
+    tested = sum(held_out, Counter())
+    if dataset.name in _OVERLAPPING_TESTS:
+        whole = tested.total() == everything.total()
+    else:
+        whole = tested == everything
+    if not whole or any(rows - everything for rows in training):
         raise ValueError(f"does not partition the rows of {dataset.name}")
-    tests = [np.sort([unassigned[row].pop() for row in rows.elements()]) for rows in held_out]
-    return [(np.setdiff1d(np.flatnonzero(~incomplete), test), test) for test in tests]
+    # Identical rows take turns, so that each is tested once.
+    turns = {row: cycle(found) for row, found in positions.items()}
+    tests = [np.sort([next(turns[row]) for row in rows.elements()]) for rows in held_out]
+    return [(np.setdiff1d(complete, test), test) for test in tests]

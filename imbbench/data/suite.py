@@ -19,7 +19,7 @@ _SUITE_KEYS = {
 }
 _TABLE_KEYS = {
     **dict.fromkeys(("path", "target", "positive", "group", "time", "amount"), str),
-    **dict.fromkeys(("drop", "categorical"), tuple),
+    **dict.fromkeys(("drop", "categorical", "keep"), tuple),
     "header": bool,
 }
 _CROSS_KEYS = {

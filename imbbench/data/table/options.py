@@ -17,6 +17,7 @@ class TableOptions:
         time: Folds are contiguous blocks in this column's order.
         amount: The feature that holds the cost of missing each positive.
         header: Whether the file's first row names the columns.
+        keep: Columns that are features although they look like identifiers.
     """
 
     target: str | None = None
@@ -27,3 +28,4 @@ class TableOptions:
     time: str | None = None
     amount: str | None = None
     header: bool = True
+    keep: tuple[str, ...] = ()

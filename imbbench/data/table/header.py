@@ -1,0 +1,103 @@
+"""Finds the column names and the first data row among the top rows of a sheet or text file."""
+
+from dataclasses import dataclass
+from statistics import median
+
+import numpy as np
+
+from imbbench.data.table.names import counted, unique_names
+from imbbench.data.table.numbers import spelt_as_numbers
+from imbbench.data.table.text import MISSING
+from imbbench.errors import InputError
+
+HEAD_ROWS = 300
+
+
+@dataclass(frozen=True)
+class Header:
+    """The names, how many rows come before the data, and what was skipped or assumed."""
+
+    names: list[str]
+    first_data_row: int
+    notes: tuple[str, ...]
+
+
+def find_header(rows: list[list[str]], width: int, named: bool) -> Header:
+    """Skips titles above the names and units below them. `named` is false for bare data."""
+    rows = [[cell.strip() for cell in row] for row in rows]
+    filled = [sum(map(bool, row)) for row in rows]
+    if not any(filled):
+        raise InputError("the file is empty")
+    usual = median(count for count in filled if count)
+    wide = [at for at, row in enumerate(rows) if len(row) >= width - 1 and filled[at] > usual / 2]
+    top = wide[0] if wide else 0
+    if not named:
+        # A first row with many empty cells is still data; a title has one cell.
+        top = min(
+            [top, *(at for at, row in enumerate(rows) if len(row) == width and filled[at] > 1)]
+        )
+    body = _Body([row for row in rows[top + 2 :] if len(row) == width and any(row)], width)
+    first_data_row, notes = top + 1, []
+    if not named or body.has_row_like(rows[top]):
+        names, first_data_row = [str(position) for position in range(1, width + 1)], top
+        if named:
+            notes.append(f"the first row is data, so the columns are named 1 to {width}")
+    else:
+        if top + 1 < len(rows) and body.is_headed_by(below := rows[top + 1]):
+            first_data_row += 1
+            if len(set(below) - {""}) >= len(set(rows[top]) - {""}):
+                top += 1
+            else:
+                notes.append("skipped the row of units or remarks below the column names")
+        names = unique_names(body.padded(rows[top]))
+    if above := sum(map(bool, filled[:top])):
+        notes.append(f"skipped {counted(above, 'row')} above the table")
+    return Header(names, first_data_row, tuple(notes))
+
+
+class _Body:
+    """Rows that are surely data, against which the rows above them are judged."""
+
+    def __init__(self, rows: list[list[str]], width: int) -> None:
+        cells = np.array(rows, dtype=object).reshape(len(rows), width)
+        self.values = [set(column) for column in cells.T]
+        numbers, words = _kinds(cells[:20].ravel().tolist())
+        self.numeric = numbers.reshape(-1, width).sum(0) > words.reshape(-1, width).sum(0)
+
+    def has_row_like(self, row: list[str]) -> bool:
+        if len(row) != len(self.values):
+            return False
+        numbers, words = _kinds(row)
+        counting = [cell for cell, number in zip(row, numbers, strict=True) if number]
+        if len(counting) > 1 and counting == [str(at) for at in range(len(counting))]:
+            return False  # pandas names columns 0, 1, 2, ...
+        if (words & self.numeric).any():
+            return False
+        recurring = self._recurring(row)
+        if self.numeric.any():
+            return bool(numbers.any() and (recurring.any() or not (words & ~self.numeric).any()))
+        return bool(recurring.mean() > 0.5)
+
+    def is_headed_by(self, row: list[str]) -> bool:
+        if len(row) != len(self.values):
+            return False
+        numbers, words = _kinds(row)
+        headed = (words & self.numeric).any() and not (numbers & self.numeric).any()
+        return bool(headed and not self._recurring(row).any())
+
+    def padded(self, names: list[str]) -> list[str]:
+        """R writes no name above its row names; other tools end only data rows in a separator."""
+        blanks = [""] * (len(self.values) - len(names))
+        names = names + blanks if self.values[-1] <= {""} else blanks + names
+        return names[: len(self.values)]
+
+    def _recurring(self, row: list[str]) -> np.ndarray:
+        found = [bool(cell) and cell in seen for cell, seen in zip(row, self.values, strict=True)]
+        return np.array(found) & ~self.numeric
+
+
+def _kinds(cells: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Which cells are numbers, and which are words; a missing cell is neither."""
+    numbers = spelt_as_numbers(cells)
+    present = np.array([cell.lower() not in MISSING for cell in cells], dtype=bool)
+    return numbers, present & ~numbers
