@@ -1,6 +1,5 @@
 """XGBoost's booster, without the bookkeeping that costs a third of a fit on a small table."""
 
-from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +9,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from imbbench_methods.classifiers.binary import TwoClassEstimator
+from imbbench_methods.classifiers.checks import require_count
 
 # Above this many cells, the matrix that keeps only bin numbers saves more than it costs to set up.
 _LARGE = 1_000_000
@@ -117,8 +117,7 @@ class XGBoost(TwoClassEstimator):
         return self.booster_.inplace_predict(rows, validate_features=False)
 
     def _settings(self) -> dict[str, Any]:
-        if not isinstance(self.n_estimators, Integral) or self.n_estimators < 1:
-            raise ValueError(f"n_estimators must be 1 or more, not {self.n_estimators!r}")
+        require_count("n_estimators", self.n_estimators)
         settings = {name: value for name, value in self.get_params().items() if value is not None}
         del settings["n_estimators"]
         if isinstance(self.random_state, np.random.RandomState):
