@@ -2,6 +2,156 @@
 
 from imbbench import Registry
 
+_HERE = "imbbench_methods.samplers"
+_K_NEIGHBORS = {"k_neighbors": (3, 5, 9)}
+_N_NEIGHBORS = {"n_neighbors": (3, 5, 9)}
+_SMOTE = (
+    "Chawla, Bowyer, Hall and Kegelmeyer (2002), Journal of Artificial Intelligence Research 16"
+)
+_BATISTA = "Batista, Prati and Monard (2004), ACM SIGKDD Explorations 6(1)"
+
 
 def register(registry: Registry) -> None:
-    pass
+    _register_smote_family(registry)
+    _register_other_oversamplers(registry)
+    _register_undersamplers(registry)
+    _register_cleaners(registry)
+
+
+def _register_smote_family(registry: Registry) -> None:
+    registry.sampler(
+        "smote",
+        f"{_HERE}.smote:SMOTE",
+        summary="Interpolates between neighbouring minority rows",
+        citation=_SMOTE,
+        space=_K_NEIGHBORS,
+    )
+    registry.sampler(
+        "borderline_smote",
+        f"{_HERE}.smote:BorderlineSMOTE",
+        summary="SMOTE from minority rows on the class border",
+        citation="Han, Wang and Mao (2005), ICIC",
+        space=_K_NEIGHBORS,
+    )
+    registry.sampler(
+        "adasyn",
+        f"{_HERE}.smote:ADASYN",
+        summary="SMOTE with more rows where the majority is near",
+        citation="He, Bai, Garcia and Li (2008), IJCNN",
+        space=_N_NEIGHBORS,
+    )
+    registry.sampler(
+        "svm_smote",
+        f"{_HERE}.smote:SVMSMOTE",
+        summary="SMOTE from an SVM's minority support vectors",
+        citation="Nguyen, Cooper and Kamei (2011), International Journal of Knowledge Engineering "
+        "and Soft Data Paradigms 3(1)",
+        space=_K_NEIGHBORS,
+    )
+    registry.sampler(
+        "kmeans_smote",
+        f"{_HERE}.smote:KMeansSMOTE",
+        summary="SMOTE inside clusters that are safe for the minority",
+        citation="Douzas, Bacao and Last (2018), Information Sciences 465",
+    )
+    registry.sampler(
+        "safe_level_smote",
+        f"{_HERE}.safe_level:SafeLevelSMOTE",
+        summary="SMOTE that stays near the safer of the two parents",
+        citation="Bunkhumpornpat, Sinapiromsaran and Lursinsap (2009), PAKDD",
+        space=_K_NEIGHBORS,
+    )
+    registry.sampler(
+        "msmote",
+        f"{_HERE}.msmote:MSMOTE",
+        summary="SMOTE that skips noise and keeps border rows to their nearest partner",
+        citation="Hu, Liang, Ma and He (2009), Workshop on Computer Science and Engineering",
+        space=_K_NEIGHBORS,
+    )
+    registry.sampler(
+        "tempc_ssmote",
+        f"{_HERE}.tempc:TempCSSMOTE",
+        summary="Safe-Level-SMOTE that balances only the hard region around the minority",
+        citation="X. Y. Xu, thesis (TempC-SSMOTE)",
+        reconstruction="Only an excerpt of the thesis was available. The hard region, which is the "
+        "minority and each minority row's nearest majority rows, is our definition.",
+        space=_K_NEIGHBORS,
+    )
+
+
+def _register_other_oversamplers(registry: Registry) -> None:
+    registry.sampler(
+        "random_over",
+        "imblearn.over_sampling:RandomOverSampler",
+        summary="Copies minority rows at random",
+        citation=_BATISTA,
+    )
+    registry.sampler(
+        "gan",
+        f"{_HERE}.gan:GANOversampler",
+        summary="Draws minority rows from a generative adversarial network",
+        citation="Mo, Gai and Fan (2019), doi:10.11772/j.issn.1001-9081.2018061382",
+        reconstruction="The excerpt that was available gives no architecture or training settings; "
+        "ours are two 64-unit layers in each network and 1,000 Adam steps.",
+        requires={"torch": 'pip install ".[gan]"'},
+    )
+
+
+def _register_undersamplers(registry: Registry) -> None:
+    registry.sampler(
+        "random_under",
+        "imblearn.under_sampling:RandomUnderSampler",
+        summary="Drops majority rows at random",
+        citation=_BATISTA,
+    )
+    registry.sampler(
+        "near_miss",
+        f"{_HERE}.under:NearMiss",
+        summary="Keeps majority rows by their distance to the minority (version 1, 2 or 3)",
+        citation="Zhang and Mani (2003), ICML Workshop on Learning from Imbalanced Data Sets",
+        space={"version": (1, 2, 3)},
+    )
+    registry.sampler(
+        "cluster_centroids",
+        f"{_HERE}.under:ClusterCentroids",
+        summary="Replaces the majority with k-means centres",
+        citation="Lin, Tsai, Hu and Jhang (2017), Information Sciences 409–410",
+        space={"voting": ("soft", "hard")},
+    )
+
+
+def _register_cleaners(registry: Registry) -> None:
+    registry.sampler(
+        "tomek",
+        f"{_HERE}.cleaning:TomekLinks",
+        summary="Drops majority rows that are mutual nearest neighbours with a minority row",
+        citation="Tomek (1976), IEEE Transactions on Systems, Man, and Cybernetics 6(11)",
+    )
+    registry.sampler(
+        "enn",
+        f"{_HERE}.cleaning:EditedNearestNeighbours",
+        summary="Drops majority rows that have a minority neighbour",
+        citation="Wilson (1972), IEEE Transactions on Systems, Man, and Cybernetics 2(3)",
+        space=_N_NEIGHBORS,
+    )
+    registry.sampler(
+        "ncr",
+        f"{_HERE}.cleaning:NeighbourhoodCleaningRule",
+        summary="Drops majority rows that are outvoted or that outvote a minority row",
+        citation="Laurikkala (2001), Artificial Intelligence in Medicine in Europe",
+        space=_N_NEIGHBORS,
+    )
+    registry.sampler(
+        "smote_enn",
+        f"{_HERE}.combined:SMOTEENN",
+        summary="SMOTE, then drops rows that have a neighbour of the other class",
+        citation=_BATISTA,
+        space={"clean": ("all", "majority_vote")},
+    )
+    registry.sampler(
+        "smote_tomek",
+        f"{_HERE}.combined:SMOTETomek",
+        summary="SMOTE, then drops both rows of each Tomek link",
+        citation=_BATISTA,
+        space=_K_NEIGHBORS,
+    )

@@ -1,0 +1,88 @@
+"""The GAN's two networks and their training, in PyTorch.
+
+All randomness comes from the caller's NumPy generator, so PyTorch's global seed plays no part.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Protocol
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+_LEAK = 0.2
+_BETAS = (0.5, 0.999)
+_AVERAGE_DECAY = 0.99
+_ROWS_PER_PASS = 4096
+
+
+class Settings(Protocol):
+    n_steps: int
+    batch_size: int
+    hidden_units: int
+    noise_size: int
+    learning_rate: float
+
+
+@dataclass(frozen=True)
+class Network:
+    """A perceptron with a linear output. `parameters` alternates weights and biases."""
+
+    parameters: list[torch.Tensor]
+
+    def __call__(self, rows: torch.Tensor) -> torch.Tensor:
+        for layer in range(0, len(self.parameters), 2):
+            if layer:
+                rows = functional.leaky_relu_(rows, _LEAK)
+            rows = torch.addmm(self.parameters[layer + 1], rows, self.parameters[layer])
+        return rows
+
+    def noise(self, count: int, rng: np.random.Generator) -> torch.Tensor:
+        shape = (count, len(self.parameters[0]))
+        return torch.from_numpy(rng.standard_normal(shape, dtype=np.float32))
+
+    def sample(self, count: int, rng: np.random.Generator) -> np.ndarray:
+        batches = self.noise(count, rng).split(_ROWS_PER_PASS)
+        return torch.cat([self(batch) for batch in batches]).numpy()
+
+
+def train(rows: np.ndarray, settings: Settings, rng: np.random.Generator) -> Network:
+    """The moving average of a generator that is trained to imitate `rows`."""
+    data = rows.astype(np.float32)
+    hidden, batch = [settings.hidden_units] * 2, settings.batch_size
+    generator = _untrained([settings.noise_size, *hidden, data.shape[1]], rng)
+    discriminator = _untrained([data.shape[1], *hidden, 1], rng)
+    average = Network([parameter.detach().clone() for parameter in generator.parameters])
+    generator_optimiser, discriminator_optimiser = (
+        torch.optim.Adam(network.parameters, settings.learning_rate, _BETAS, fused=True)
+        for network in (generator, discriminator)
+    )
+    # softplus(-logit) is the loss of a row that should pass as real, softplus(logit) of a fake.
+    real_then_fake = torch.cat([-torch.ones(batch, 1), torch.ones(batch, 1)])
+    for _ in range(settings.n_steps):
+        real = torch.from_numpy(data[rng.integers(len(data), size=batch)])
+        fake = generator(generator.noise(batch, rng))
+        logits = discriminator(torch.cat([real, fake.detach()]))
+        _descend(discriminator, discriminator_optimiser, logits * real_then_fake)
+        _descend(generator, generator_optimiser, -discriminator(fake))
+        with torch.no_grad():
+            for mean, parameter in zip(average.parameters, generator.parameters, strict=True):
+                mean.lerp_(parameter, 1 - _AVERAGE_DECAY)
+    return average
+
+
+def _untrained(sizes: list[int], rng: np.random.Generator) -> Network:
+    values = [
+        rng.uniform(-1, 1, shape) / np.sqrt(inputs)
+        for inputs, outputs in pairwise(sizes)
+        for shape in ((inputs, outputs), (outputs,))
+    ]
+    return Network([torch.tensor(v, dtype=torch.float32, requires_grad=True) for v in values])
+
+
+def _descend(network: Network, optimiser: torch.optim.Optimizer, margins: torch.Tensor) -> None:
+    gradients = torch.autograd.grad(functional.softplus(margins).mean(), network.parameters)
+    for parameter, gradient in zip(network.parameters, gradients, strict=True):
+        parameter.grad = gradient
+    optimiser.step()
