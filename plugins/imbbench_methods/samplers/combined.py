@@ -1,7 +1,7 @@
 """SMOTE followed by a cleaning sampler."""
 
 from abc import abstractmethod
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from imblearn.base import BaseSampler
@@ -12,7 +12,9 @@ from imbbench_methods.samplers.smote import SMOTE
 
 
 class _SmoteThenClean(FloatRows, BaseSampler):
+    # BaseSampler asks these two of its subclasses.
     _sampling_type = "over-sampling"
+    _parameter_constraints: ClassVar[dict[str, Any]] = {}
 
     def __init__(
         self, *, sampling_strategy: Any = "auto", random_state: Any = None, k_neighbors: int = 5
