@@ -58,6 +58,10 @@ class InnerFolds:
     copies: Copies = "auto"
     followed: _Followed | None = field(default=None, repr=False, kw_only=True)
 
+    def __post_init__(self) -> None:
+        if self.n_splits is not None and self.n_splits < 2:
+            raise ValueError(f"cv must be at least 2 folds, not {self.n_splits}")
+
     def following(self, X: ArrayLike, groups: np.ndarray | None, time: np.ndarray | None) -> Self:
         """These folds, made to respect the groups and times of X's rows in any subset of them.
 
@@ -96,8 +100,6 @@ class InnerFolds:
 
     def _assign(self, X: ArrayLike, y: ArrayLike, groups: np.ndarray | None) -> np.ndarray:
         folds = self.get_n_splits()
-        if folds < 2:
-            raise ValueError(f"cv needs at least 2 folds, not {folds}")
         minority = _is_minority(y)
         columns = _collapsed_columns(X)
         ids = row_ids(columns)

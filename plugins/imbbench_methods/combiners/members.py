@@ -1,32 +1,20 @@
 """Copies, seeds and questions the models that a combiner or wrapper is made of."""
 
 from collections.abc import Sequence
-from copy import deepcopy
 from numbers import Integral
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
-from imblearn.pipeline import Pipeline
 from sklearn.base import clone
-from sklearn.pipeline import Pipeline as PlainPipeline
+from sklearn.pipeline import Pipeline
 from sklearn.utils import check_random_state
 
 from imbbench.data.splits import TrainTest
 
 
-class _CopiedPipeline(Pipeline):
-    """Is cloned by copying, since many third-party samplers fail `sklearn.clone`."""
-
-    def __sklearn_clone__(self) -> Self:
-        return deepcopy(self)
-
-
 def fresh(member: Any, random_state: Any = None) -> Any:
     """A copy to fit, in which every unset `random_state` is seeded from the one given."""
-    if isinstance(member, Pipeline):
-        copy = _CopiedPipeline(deepcopy(member.steps))
-    else:
-        copy = clone(member)
+    copy = clone(member)
     if random_state is not None:
         seed = random_state
         if not isinstance(seed, Integral):
@@ -42,7 +30,7 @@ def fresh(member: Any, random_state: Any = None) -> Any:
 
 def final_step(member: Any) -> Any:
     """The model at the end of a pipeline, or the member itself."""
-    return final_step(member.steps[-1][1]) if isinstance(member, PlainPipeline) else member
+    return final_step(member.steps[-1][1]) if isinstance(member, Pipeline) else member
 
 
 def name_of(member: Any) -> str:
