@@ -1,0 +1,1 @@
+"""From results to findings: score tables, standings, comparisons and verdicts."""

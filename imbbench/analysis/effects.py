@@ -1,0 +1,132 @@
+"""What a sampler, a wrapper or a feature step adds to the same pipeline without it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from imbbench.analysis.standings import Duels, Standings
+from imbbench.analysis.words import counted, score_text
+from imbbench.store.results import PipelineInfo
+
+TUNED_THRESHOLD = "tuned_threshold"
+Pipelines = Mapping[str, PipelineInfo]
+
+
+@dataclass(frozen=True)
+class Change:
+    """Column `treated` is column `plain`, the `context`, with `treatment` added."""
+
+    treatment: str
+    context: str
+    resamples: bool
+    treated: int
+    plain: int
+
+
+@dataclass(frozen=True, eq=False)
+class Effects:
+    """Changes and their tests, corrected together."""
+
+    changes: list[Change]
+    duels: Duels
+
+
+def imbalance_effects(table: Standings, pipelines: Pipelines) -> Effects:
+    """Samplers and wrappers (class weights, a tuned threshold) against the bare classifier."""
+    columns = _columns(table, pipelines)
+    changes = []
+    for (features, sampler, wrapper, base), column in columns.items():
+        plain = columns.get((features, "none", "", base), column)
+        if plain != column:
+            treatment = " + ".join(part for part in (sampler, wrapper) if part not in ("", "none"))
+            changes.append(
+                Change(treatment, table.methods[plain], sampler != "none", column, plain)
+            )
+    return _tested(table, changes)
+
+
+def feature_effects(table: Standings, pipelines: Pipelines) -> Effects:
+    """Feature steps against the same pipeline without one."""
+    columns = _columns(table, pipelines)
+    changes = []
+    for (features, sampler, wrapper, base), column in columns.items():
+        plain = columns.get(("none", sampler, wrapper, base), column)
+        if plain != column:
+            changes.append(Change(features, table.methods[plain], False, column, plain))
+    return _tested(table, changes)
+
+
+def resampling_finding(table: Standings, pipelines: Pipelines, effects: Effects) -> str | None:
+    """How often a sampler alone helped or hurt, of `imbalance_effects`."""
+    alone = [
+        at
+        for at, change in enumerate(effects.changes)
+        if change.resamples and not pipelines[table.methods[change.treated]].wrapper
+    ]
+    if not alone:
+        return None
+    median = score_text(float(np.median(effects.duels.difference[alone])), "+")
+    pairs = counted(len(alone), "sampler–classifier pair")
+    start = f"On {table.scores.metric}, resampling"
+    if table.too_few(len(effects.changes)):
+        return (
+            f"{start} made a median change of {median} in {pairs}, with too few units to test it."
+        )
+    outcome = effects.duels.outcome[alone]
+    return (
+        f"{start} significantly helped in {(outcome > 0).sum()} of {pairs} and hurt in "
+        f"{(outcome < 0).sum()}; the median change is {median}."
+    )
+
+
+def threshold_finding(table: Standings, pipelines: Pipelines) -> str | None:
+    """Whether any sampler beat a tuned threshold on the same classifier."""
+    columns = _columns(table, pipelines)
+    pairs = [
+        (column, columns[features, "none", TUNED_THRESHOLD, base])
+        for (features, sampler, wrapper, base), column in columns.items()
+        if sampler != "none"
+        and not wrapper
+        and (features, "none", TUNED_THRESHOLD, base) in columns
+    ]
+    if not pairs:
+        return None
+    duels = table.duels(*zip(*pairs, strict=True))
+    better, worse = (duels.outcome > 0).sum(), (duels.outcome < 0).sum()
+    metric, tried = table.scores.metric, counted(len(pairs), "pair")
+    if table.too_few(len(pairs)):
+        answer = f"There are too few units to test resampling against a tuned threshold on {metric}"
+    elif better:
+        answer = (
+            f"On {metric}, resampling significantly beat a tuned threshold on the same classifier "
+            f"in {better} of {tried}, and lost in {worse}"
+        )
+    else:
+        answer = (
+            f"On {metric}, resampling did not significantly beat a tuned threshold on the same "
+            f"classifier in any of {tried}, and lost in {worse}"
+        )
+    resampled, tuned = (
+        f"{table.methods[column]} ({score_text(table.means[column])})"
+        for column in (duels.a.min(), duels.b.min())
+    )
+    return f"{answer}. The best of each: {resampled} and {tuned}."
+
+
+def _columns(table: Standings, pipelines: Pipelines) -> dict[tuple[str, str, str, str], int]:
+    """Each pipeline's column by its steps. Of two with the same steps the first by name counts,
+    so that the choice does not depend on their scores."""
+    columns: dict[tuple[str, str, str, str], int] = {}
+    for spec, column in sorted((spec, column) for column, spec in enumerate(table.methods)):
+        info = pipelines[spec]
+        wrapper = info.wrapper
+        if wrapper and info.classifier != f"{wrapper}({info.base})":
+            wrapper = info.classifier.replace(info.base, "…", 1)
+        columns.setdefault((info.features, info.sampler, wrapper, info.base), column)
+    return columns
+
+
+def _tested(table: Standings, changes: list[Change]) -> Effects:
+    treated, plain = [change.treated for change in changes], [change.plain for change in changes]
+    return Effects(changes, table.duels(treated, plain))

@@ -1,0 +1,118 @@
+"""What standings show, in plain sentences."""
+
+import numpy as np
+
+from imbbench.analysis.standings import Standings
+from imbbench.analysis.words import counted, listed, score_text, seconds_text, share_text
+
+# Below this many units, each data set is also tested over its own folds.
+FEW_UNITS = 10
+
+
+def scope(table: Standings) -> str:
+    """What was ranked, by what, and what the tests count as one observation."""
+    scores = table.scores
+    direction = " (lower is better)" if scores.lower_is_better else ""
+    where = scores.datasets[0] if table.over_folds else counted(len(scores.datasets), "data set")
+    unit = "data set" if table.unit == "dataset" else f"{table.unit} ({table.units_text})"
+    return (
+        f"{counted(len(table.methods), scores.noun)} on {where}, "
+        f"by {scores.metric}{direction}; unit: {unit}"
+    )
+
+
+def places(table: Standings) -> list[int]:
+    """1, 2, 2, 4: methods with the same mean rank share a place."""
+    return (np.searchsorted(table.mean_ranks, table.mean_ranks) + 1).tolist()
+
+
+def testable(table: Standings) -> bool:
+    """Whether any method could have been found worse than the best."""
+    return len(table.methods) > 1 and not table.too_few(len(table.methods) - 1)
+
+
+def marked_names(table: Standings) -> tuple[list[str], str]:
+    """The names, starred where they tie with the best, and the line that explains the star."""
+    if not testable(table):
+        return list(table.methods), ""
+    names = [
+        name + " *" * tied for name, tied in zip(table.methods, table.tied.tolist(), strict=True)
+    ]
+    return names, "* Not significantly worse than the best."
+
+
+def finding(table: Standings) -> str:
+    """Who leads and how sure that is, in two sentences."""
+    if len(table.methods) == 1:
+        return (
+            f"{table.methods[0]} scores {score_text(table.means[0])} on {table.scores.metric}. "
+            "There is nothing to compare it with."
+        )
+    if table.failed is not None and (table.failed == 1).all():
+        return "Every fit failed, so there is nothing to rank."
+    if (table.against_best.ties == len(table.values)).all():
+        everyone = counted(len(table.methods), table.scores.noun)
+        return f"All {everyone} have the same {table.scores.metric} everywhere."
+    return f"{_leader(table)} {_certainty(table)}"
+
+
+def cheapest_tie(table: Standings) -> str | None:
+    """The fastest method that is not significantly worse than the best."""
+    if table.seconds is None or table.failed is None or not testable(table):
+        return None
+    candidates = np.flatnonzero(table.tied & (table.failed < 1) & ~np.isnan(table.seconds))
+    if len(candidates) < 2:
+        return None
+    cheapest = candidates[table.seconds[candidates].argmin()]
+    time = seconds_text(table.seconds[cheapest])
+    if cheapest == 0:
+        return f"The best is also the cheapest of those that tie, at {time} a fit."
+    return (
+        f"The cheapest that ties with the best is {table.methods[cheapest]}: "
+        f"{score_text(table.means[cheapest])} at {time} a fit, against "
+        f"{score_text(table.means[0])} at {seconds_text(table.seconds[0])}."
+    )
+
+
+def optimism(table: Standings) -> str | None:
+    """The warning that goes with picking a winner on one data set."""
+    if not table.over_folds or len(table.methods) < 2:
+        return None
+    return (
+        f"The best of {len(table.methods)} scores is optimistic, since the same folds chose it and "
+        "measured it: expect somewhat less on new data."
+    )
+
+
+def _leader(table: Standings) -> str:
+    first = np.flatnonzero(table.mean_ranks == table.mean_ranks[0])
+    names = listed([table.methods[column] for column in first], 3)
+    verb = "has" if len(first) == 1 else "share"
+    metric = table.scores.metric
+    if table.over_folds:
+        claim = f"the best mean {metric} over {table.units_text}, {score_text(table.means[0])}"
+    else:
+        claim = (
+            f"the best mean rank on {metric} over {table.units_text}, "
+            f"{table.mean_ranks[0]:.2f} among {counted(len(table.methods), table.scores.noun)}"
+        )
+    if table.failed is not None and table.failed[0] > 0:
+        claim += f", although {share_text(table.failed[0])} of its fits failed"
+    return f"{names} {verb} {claim}."
+
+
+def _certainty(table: Standings) -> str:
+    rivals = len(table.methods) - 1
+    if too_few := table.too_few(rivals):
+        return too_few
+    test = f"({table.test} with Holm, α = {table.alpha:g})"
+    tied = int(table.tied.sum()) - 1
+    if tied == rivals:
+        return f"No other is significantly worse {test}."
+    if tied == 0:
+        others = table.methods[1] if rivals == 1 else f"all {rivals} others"
+        return f"It is significantly better than {others} {test}."
+    return (
+        f"It is significantly better than {rivals - tied} of the other {rivals}; "
+        f"{tied} {'is' if tied == 1 else 'are'} not significantly worse {test}."
+    )

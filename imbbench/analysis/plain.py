@@ -1,0 +1,82 @@
+"""A score table from anywhere: a data set a row and a method a column."""
+
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from imbbench.analysis.scores import Scores
+from imbbench.errors import InputError
+
+FAMILY = "family"
+_MISSING = {"", "-", "–", "—", "?", "na", "n/a", "nan", "none", "null"}
+
+
+def read_table(path: Path) -> pd.DataFrame:
+    """A CSV or TSV file's cells as text, under its header exactly as written."""
+    separator = "\t" if ".tsv" in path.suffixes else ","
+    try:
+        cells = pd.read_csv(path, sep=separator, header=None, dtype=str, keep_default_na=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read {path}: {' '.join(str(error).split())}") from error
+    return cells[1:].set_axis(cells.iloc[0].str.strip(), axis=1).reset_index(drop=True)
+
+
+def plain_scores(table: pd.DataFrame, metric: str, lower_is_better: bool) -> Scores:
+    """The table's scores. A column named `family` groups its data sets."""
+    table = table.rename(columns=str)
+    _refuse_repeats(list(table.columns), "column", "each method needs its own name")
+    families = table.pop(FAMILY) if FAMILY in table else None
+    notes = []
+    names = table.index
+    if isinstance(names, pd.RangeIndex) and table.shape[1] and _holds_names(table.iloc[:, 0]):
+        names = pd.Index(table.pop(table.columns[0]))
+        if pd.to_numeric(names, errors="coerce").notna().all():
+            notes.append(f"The first column, {names.name!r}, was read as the data sets' names.")
+    datasets = [str(name).strip() for name in names]
+    if not datasets or table.shape[1] < 2:
+        raise InputError(
+            "a score table needs a header, a row a data set, and a comma-separated column for "
+            f"each of two or more methods; found {len(datasets)} x {table.shape[1]} scores"
+        )
+    _refuse_repeats(datasets, "data set", "give each one row, with its folds averaged")
+    groups = datasets if families is None else families.fillna("").astype(str).str.strip()
+    return Scores(
+        metric=metric,
+        lower_is_better=lower_is_better,
+        datasets=tuple(datasets),
+        families=tuple(group or name for group, name in zip(groups, datasets, strict=True)),
+        methods=tuple(table.columns),
+        means=np.column_stack([_numbers(table[method], datasets) for method in table]),
+        noun="method",
+        notes=tuple(notes),
+    )
+
+
+def _is_missing(column: pd.Series) -> pd.Series:
+    return column.isna() | column.astype(str).str.strip().str.lower().isin(_MISSING)
+
+
+def _holds_names(column: pd.Series) -> bool:
+    """Text or distinct whole numbers can name data sets; fractions are a method's scores."""
+    if pd.api.types.is_float_dtype(column):
+        return False
+    cells = column[~_is_missing(column)].astype(str).str.strip()
+    return bool(pd.to_numeric(cells, errors="coerce").isna().any() or cells.str.isdigit().all())
+
+
+def _numbers(column: pd.Series, datasets: list[str]) -> np.ndarray:
+    values = pd.to_numeric(column, errors="coerce").to_numpy(dtype=float, na_value=np.nan)
+    for row in np.flatnonzero(~np.isfinite(values) & ~_is_missing(column).to_numpy()):
+        raise InputError(
+            f"{str(column.iloc[row])!r} in column {column.name!r}, data set {datasets[row]!r}, "
+            "is not a finite number"
+        )
+    return values
+
+
+def _refuse_repeats(names: list[str], what: str, advice: str) -> None:
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise InputError(f"the table has the {what} {name!r} {count} times; {advice}")

@@ -1,0 +1,171 @@
+"""A comparison as a document, for people or for programs."""
+
+import json
+from collections.abc import Iterator
+from math import isfinite
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from imbbench.analysis import findings, formats
+from imbbench.analysis.formats import Block, Grid
+from imbbench.analysis.standings import Standings
+from imbbench.analysis.words import p_text, score_text, seconds_text, share_text
+from imbbench.errors import unknown
+from imbbench.stats.friedman import friedman
+
+if TYPE_CHECKING:
+    from imbbench.analysis.comparison import Comparison
+
+_WRITERS = {"table": formats.text, "markdown": formats.markdown, "latex": formats.latex}
+# With more pairs than this, only JSON lists them all.
+_MOST_PAIRS_SHOWN = 45
+
+
+def render(comparison: "Comparison", format: str) -> str:
+    if format == "json":
+        return json.dumps(_finite(_data(comparison)), indent=2, allow_nan=False)
+    if format not in _WRITERS:
+        raise unknown("format", format, [*_WRITERS, "json"])
+    return _WRITERS[format](list(_blocks(comparison)))
+
+
+def _data(comparison: "Comparison") -> dict[str, Any]:
+    table = comparison.standings
+    overall, uncorrected = table.friedman, friedman(table.unit_ranks, tie_correction=False)
+    return {
+        "metric": comparison.metric,
+        "lower_is_better": table.scores.lower_is_better,
+        "unit": table.unit,
+        "units": len(table.values),
+        "datasets": list(table.scores.datasets),
+        "test": table.test,
+        "alpha": table.alpha,
+        "rope": comparison.rope,
+        "best": comparison.best,
+        "baseline": comparison.baseline,
+        "finding": comparison.finding,
+        "notes": [*comparison.notes, *filter(None, [table.too_few(len(comparison.pairs))])],
+        "mean_ranks": comparison.mean_ranks.to_dict(),
+        "ranking": comparison.ranking.reset_index().to_dict("records"),
+        "friedman": {
+            "applies": len(table.unit_ranks) > 1,
+            "statistic": overall.statistic,
+            "p": overall.p,
+            "iman_davenport": {"statistic": overall.f, "p": overall.f_p},
+            "without_tie_correction": {
+                "statistic": uncorrected.statistic,
+                "p": uncorrected.p,
+                "iman_davenport": {"statistic": uncorrected.f, "p": uncorrected.f_p},
+            },
+        },
+        "nemenyi": {"critical_difference": table.critical_difference},
+        "pairs": comparison.pairs.to_dict("records"),
+        "against": comparison.against.to_dict("records"),
+        "per_dataset": comparison.per_dataset.to_dict("records"),
+    }
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no infinity, which t and F reach when nothing varies; it becomes null."""
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not isfinite(value) else value
+
+
+def _blocks(comparison: "Comparison") -> Iterator[Block]:
+    table = comparison.standings
+    yield comparison.finding
+    yield from comparison.notes
+    yield _ranking(comparison)
+    if len(table.methods) < 2:
+        return
+    if len(table.unit_ranks) > 1:
+        yield _overall(table)
+    how = f"{table.test} with Holm over {table.units_text}"
+    reference = comparison.baseline or f"the best, {comparison.best}"
+    bayesian = "correlated t-test" if table.over_folds else "signed-rank test"
+    yield _pairs(
+        f"Against {reference}: {how}",
+        comparison.against,
+        {table.scores.noun: "a"},
+        f"Better, same and worse are probabilities from the Bayesian {bayesian}; same means "
+        f"within ±{comparison.rope:g}.",
+    )
+    if comparison.baseline is None and len(table.methods) > 2:
+        pairs = comparison.pairs
+        if too_few := table.too_few(len(pairs)):
+            yield f"All pairs. {too_few}"
+        if len(pairs) <= _MOST_PAIRS_SHOWN:
+            yield _pairs(f"All pairs: {how}", pairs, {"a": "a", "b": "b"})
+        elif not too_few:
+            yield (
+                f"All pairs ({how}): {(pairs['outcome'] != 0).sum():,} of {len(pairs):,} differ "
+                "significantly. The JSON format lists them."
+            )
+    if len(comparison.per_dataset):
+        yield _pairs(
+            "Each data set alone: corrected t-test with Holm over its folds",
+            comparison.per_dataset,
+            {"data set": "dataset", "a": "a", "b": "b"},
+        )
+
+
+def _ranking(comparison: "Comparison") -> Grid:
+    table, ranking = comparison.standings, comparison.ranking
+    level = f"{100 * (1 - table.alpha):g}%"
+    names, footer = findings.marked_names(table)
+    columns = {"#": [str(place) for place in ranking["place"]], table.scores.noun: names}
+    if not table.over_folds:
+        columns["mean rank"] = [f"{rank:.3f}" for rank in table.mean_ranks]
+    if table.intervals is not None:
+        columns[f"{level} interval"] = [f"{low:.2f}–{high:.2f}" for low, high in table.intervals]
+    columns[f"mean {comparison.metric}"] = [score_text(mean) for mean in table.means]
+    for header, name, write in (
+        (f"±{level}", "margin", score_text),
+        ("win rate", "win_rate", "{:.0%}".format),
+        ("fit time", "fit_seconds", seconds_text),
+        ("failed", "failed", share_text),
+    ):
+        if name in ranking:
+            columns[header] = [write(value) for value in ranking[name]]
+    return Grid(findings.scope(table), columns, (table.scores.noun,), footer)
+
+
+def _overall(table: Standings) -> str:
+    overall, uncorrected = table.friedman, friedman(table.unit_ranks, tie_correction=False)
+    sentence = (
+        f"Friedman χ² = {overall.statistic:.3f}, p {_p(overall.p)}; "
+        f"Iman–Davenport F = {overall.f:.2f}, p {_p(overall.f_p)}"
+    )
+    if abs(uncorrected.statistic - overall.statistic) > 1e-9:
+        sentence += (
+            f" (without the correction for ties, χ² = {uncorrected.statistic:.2f} "
+            f"and F = {uncorrected.f:.2f})"
+        )
+    return f"{sentence}. Nemenyi's critical difference is {table.critical_difference:.2f}."
+
+
+def _p(p: float) -> str:
+    return f"= {p_text(p)}".replace("= <", "< ")
+
+
+def _pairs(title: str, pairs: pd.DataFrame, names: dict[str, str], footer: str = "") -> Grid:
+    columns = {header: list(pairs[name]) for header, name in names.items()}
+    columns["difference"] = [score_text(value, "+") for value in pairs["difference"]]
+    columns["win/tie/loss"] = [
+        "/".join(map(str, counts)) for counts in pairs[["wins", "ties", "losses"]].to_numpy()
+    ]
+    for header, name, write in (
+        ("p", "p", p_text),
+        ("Holm p", "p_holm", p_text),
+        ("Nemenyi p", "p_nemenyi", p_text),
+        ("better", "p_a_better", "{:.2f}".format),
+        ("same", "p_rope", "{:.2f}".format),
+        ("worse", "p_b_better", "{:.2f}".format),
+    ):
+        if name in pairs:
+            columns[header] = [write(value) for value in pairs[name]]
+    return Grid(title, columns, tuple(names), footer)

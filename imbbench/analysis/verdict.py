@@ -1,0 +1,119 @@
+"""The text that ends a run: the top of the ranking and what it means."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from imbbench.analysis import effects, findings
+from imbbench.analysis.formats import Block, Grid, text
+from imbbench.analysis.scores import Scores, chosen_metric, read_scores
+from imbbench.analysis.standings import Standings, standings
+from imbbench.analysis.words import listed, score_text, seconds_text, share_text
+from imbbench.errors import InputError
+from imbbench.store.results import Results
+
+RANKING_METRIC = "average_precision"
+THRESHOLDED_METRIC = "f1"
+
+
+def summary(results: Results, metric: str | None = None, top: int = 10) -> str:
+    """The first `top` pipelines and the verdict, as plain text."""
+    metric = chosen_metric(results, metric)
+    tables = read_scores(results)
+    try:
+        table = standings(tables[metric])
+    except InputError as error:
+        return f"No ranking: {error}."
+    blocks: list[Block] = [
+        _top(table, tables.get(companion_metric(metric)), top),
+        findings.finding(table),
+        *advice(results, tables, table),
+        *table.scores.notes,
+    ]
+    if table.over_folds:
+        return f"{text(blocks)}\n\nTo fit the winner:\n\n{python_lines(results, table)}"
+    if len(table.values) < findings.FEW_UNITS and len(table.methods) > 1:
+        blocks.append(_each_dataset(table))
+    return text(blocks)
+
+
+def companion_metric(metric: str) -> str:
+    """A threshold cannot change a ranking metric, so each is shown beside the other kind."""
+    return RANKING_METRIC if metric == THRESHOLDED_METRIC else THRESHOLDED_METRIC
+
+
+def advice(results: Results, tables: Mapping[str, Scores], table: Standings) -> list[str]:
+    """The paragraphs that follow the finding."""
+    paragraphs = []
+    tied = [table.methods[column] for column in np.flatnonzero(table.tied)[1:]]
+    if table.over_folds and tied:
+        paragraphs.append(f"Tied with the best: {listed(tied, 20)}.")
+    paragraphs.append(findings.cheapest_tie(table) or "")
+    metric = table.scores.metric
+    thresholded = metric if results.metrics[metric].thresholded else THRESHOLDED_METRIC
+    if thresholded in tables and len(table.methods) > 1:
+        same_sets = tables[thresholded].on(table.scores.datasets)
+        answer = effects.threshold_finding(standings(same_sets), results.pipelines)
+        resampled = [spec for spec in table.methods if results.pipelines[spec].sampler != "none"]
+        if answer is None and table.over_folds and resampled:
+            base = results.pipelines[resampled[0]].base
+            answer = (
+                "This run cannot say whether resampling beats a tuned threshold; add the pipeline "
+                f"{effects.TUNED_THRESHOLD}({base}) to find out."
+            )
+        paragraphs.append(answer or "")
+    paragraphs.append(findings.optimism(table) or "")
+    return [paragraph for paragraph in paragraphs if paragraph]
+
+
+def python_lines(results: Results, table: Standings) -> str:
+    """Code that fits the winner on the one data set of `table`."""
+    return fitting_code(
+        results, table.methods[0], results.datasets[table.scores.datasets[0]].positive
+    )
+
+
+def fitting_code(results: Results, spec: str, positive: str | None = None) -> str:
+    """Code that fits a pipeline as the run did."""
+    protocol = results.runs[-1].protocol
+    options = "".join(f", {key}={protocol[key]!r}" for key in ("seed", "scale") if key in protocol)
+    label = "the rare class" if positive is None else f"the label {positive!r}"
+    return (
+        "import imbbench\n"
+        f"model = imbbench.pipeline({spec!r}{options})\n"
+        f"model.fit(X, y)  # X: a DataFrame of the features; y: 1 for {label}, otherwise 0"
+    )
+
+
+def _top(table: Standings, companion: Scores | None, top: int) -> Grid:
+    names, footer = findings.marked_names(table)
+    columns = {"#": [str(place) for place in findings.places(table)], "pipeline": names}
+    if not table.over_folds:
+        columns["mean rank"] = [f"{rank:.2f}" for rank in table.mean_ranks]
+    columns[table.scores.metric] = [score_text(mean) for mean in table.means]
+    if table.margins is not None:
+        columns["±95%"] = [score_text(margin) for margin in table.margins]
+    if companion is not None:
+        columns[companion.metric] = [score_text(mean) for mean in table.beside(companion)]
+    if table.seconds is not None:
+        columns["fit time"] = [seconds_text(seconds) for seconds in table.seconds]
+    if table.failed is not None:
+        columns["failed"] = [share_text(share) for share in table.failed]
+    if len(table.methods) > top:
+        footer = f"{footer} {len(table.methods) - top} more are not shown.".strip()
+    shown = {header: cells[:top] for header, cells in columns.items()}
+    return Grid(findings.scope(table), shown, left=("pipeline",), footer=footer)
+
+
+def _each_dataset(table: Standings) -> Grid:
+    each = [standings(table.scores.on([name])) for name in table.scores.datasets]
+    return Grid(
+        "Each data set alone (corrected t-test over its folds, with Holm)",
+        {
+            "data set": list(table.scores.datasets),
+            "best": [one.methods[0] for one in each],
+            table.scores.metric: [score_text(one.means[0]) for one in each],
+            "significantly worse": [f"{(~one.tied).sum()} of {len(one.tied) - 1}" for one in each],
+        },
+        left=("data set", "best"),
+    )
