@@ -1,5 +1,6 @@
 """Cuts a table into leaves: small groups of nearby rows of one kind, with bounds on each."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ class Leaves(NamedTuple):
         offsets: Its values less the leaf's centre, in single precision.
         norms: The squared length of that offset.
         low, high, centres, radii: Each leaf's bounding box and ball.
+        quantum: What every squared distance is a multiple of, if the values are whole; else 0.
     """
 
     starts: np.ndarray
@@ -29,17 +31,25 @@ class Leaves(NamedTuple):
     high: np.ndarray
     centres: np.ndarray
     radii: np.ndarray
+    quantum: float
 
 
 def cut_into_leaves(X: np.ndarray, kinds: np.ndarray) -> Leaves:
-    """Leaves that each hold rows of one value of `kinds`."""
+    """Leaves that each hold rows of one value of `kinds`, small whole numbers.
+
+    Their bounds and offsets are left for `measure_leaves` to fill in.
+    """
     groups = [
-        leaf for kind in np.unique(kinds) for leaf in _halve(X, np.flatnonzero(kinds == kind))
+        leaf
+        for kind in np.flatnonzero(np.bincount(kinds))
+        for leaf in _halve(X, np.flatnonzero(kinds == kind))
     ]
     rows = np.concatenate(groups)
     points = X.take(rows, axis=0).astype(float, copy=False)
+    is_whole = all((part == np.rint(part)).all() for part in (points[-1], points))
     # A power of two changes no comparison, and keeps single precision from overflowing.
-    points *= np.ldexp(1.0, -max(int(np.frexp(max(points.max(), -points.min()))[1]), -1000))
+    scale = 2.0 ** -max(math.frexp(max(points.max(), -points.min()))[1], -1000)
+    points *= scale
     per_leaf = (len(groups), X.shape[1])
     return Leaves(
         starts=np.cumsum([0, *map(len, groups)]),
@@ -51,6 +61,7 @@ def cut_into_leaves(X: np.ndarray, kinds: np.ndarray) -> Leaves:
         high=np.full(per_leaf, -np.inf),
         centres=np.zeros(per_leaf),
         radii=np.zeros(len(groups)),
+        quantum=scale * scale if is_whole else 0.0,
     )
 
 
@@ -58,14 +69,17 @@ def _halve(X: np.ndarray, rows: np.ndarray) -> Iterator[np.ndarray]:
     if len(rows) <= LEAF_ROWS:
         yield rows
         return
+    half = len(rows) // 2
     sample = X[rows[:: len(rows) // _ROWS_TO_CHOOSE_A_COLUMN]]
-    values = X[rows, np.abs(sample - sample.mean(axis=0)).sum(axis=0).argmax()]
-    median = np.partition(values, len(rows) // 2)[len(rows) // 2]
-    # Equal values stay on one side if they can, so that the two boxes do not touch.
-    below, up_to = values < median, values <= median
-    left = min(below, up_to, key=lambda side: abs(2 * np.count_nonzero(side) - len(rows)))
-    if not len(rows) // 8 <= np.count_nonzero(left) <= len(rows) - len(rows) // 8:
-        left = below
-        left[np.flatnonzero(values == median)[: len(rows) // 2 - np.count_nonzero(below)]] = True
-    yield from _halve(X, rows[left])
-    yield from _halve(X, rows[~left])
+    values = X[:, np.abs(sample - sample.sum(axis=0) / len(sample)).sum(axis=0).argmax()][rows]
+    median = np.partition(values, half)[half]
+    left = values < median
+    if missing := half - np.count_nonzero(left):
+        # Equal values stay on one side if they can, so that the two boxes do not touch.
+        tied = np.flatnonzero(values == median)
+        if min(missing, len(tied) - missing) > 0.75 * half:
+            left[tied[:missing]] = True
+        elif len(tied) - missing < missing:
+            left[tied] = True
+    yield from _halve(X, rows.compress(left))
+    yield from _halve(X, rows.compress(~left))

@@ -1,24 +1,28 @@
 """The compiled loops of the neighbour search.
 
 Bounds and single-precision products only rule rows out, with room for their rounding. Every row
-that enters a neighbour list is measured in double precision, in one fixed order of additions.
+that enters a neighbour list is measured again in double precision, unless the table holds whole
+numbers only and the estimate is close enough to round to the exact distance.
 """
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from imbbench_methods.kernels.neighbour_leaves import Leaves
 
 SAFELY_BELOW = 1 - 1e-9
 _SINGLE_EPSILON = 2.0**-23
 _SINGLE_UNDERFLOW = 1e-35
+_DROPS_16_BITS = 2.0**16 + 1
 _ANY_ORDER = {"reassoc", "contract", "nsz"}
+_GREATEST_INT32 = 2**31 - 1
 
 
 @njit(cache=True, fastmath=_ANY_ORDER)
 def measure_leaves(leaves: Leaves) -> None:
     """Fill in the leaves' bounds and offsets."""
-    starts, _, points, offsets, norms, low, high, centres, radii = leaves
+    starts, _, points, offsets, norms, low, high, centres, radii, _ = leaves
     for leaf in range(len(radii)):
         share = 1 / (starts[leaf + 1] - starts[leaf])
         for at in range(starts[leaf], starts[leaf + 1]):
@@ -40,38 +44,6 @@ def measure_leaves(leaves: Leaves) -> None:
 
 
 @njit(cache=True)
-def _squared_distance(points: np.ndarray, one: int, other: int) -> float:
-    a = b = c = d = 0.0
-    whole = points.shape[1] // 4 * 4
-    for column in range(0, whole, 4):
-        gap_a = points[one, column] - points[other, column]
-        gap_b = points[one, column + 1] - points[other, column + 1]
-        gap_c = points[one, column + 2] - points[other, column + 2]
-        gap_d = points[one, column + 3] - points[other, column + 3]
-        a, b, c, d = a + gap_a * gap_a, b + gap_b * gap_b, c + gap_c * gap_c, d + gap_d * gap_d
-    for column in range(whole, points.shape[1]):
-        gap = points[one, column] - points[other, column]
-        a += gap * gap
-    return (a + b) + (c + d)
-
-
-@njit(cache=True, fastmath=_ANY_ORDER)
-def _bounds(leaves: Leaves, at: int, leaf: int, offsets: np.ndarray, slot: int) -> tuple:
-    """Squared distances to a leaf's box and centre. Stores the offset from the centre."""
-    to_box = to_centre = 0.0
-    for column in range(offsets.shape[1]):
-        value = leaves.points[at, column]
-        under, over = leaves.low[leaf, column] - value, value - leaves.high[leaf, column]
-        outside = under if under > over else over
-        outside = outside if outside > 0 else 0.0
-        offset = value - leaves.centres[leaf, column]
-        to_box += outside * outside
-        to_centre += offset * offset
-        offsets[slot, column] = offset
-    return to_box, to_centre
-
-
-@njit(cache=True)
 def scan(
     leaves: Leaves,
     labels: np.ndarray,
@@ -83,71 +55,150 @@ def scan(
 ) -> None:
     """Improve the neighbour lists of the positions `queries` with the rows of the leaves `targets`.
 
-    The lists are sorted by squared distance and then by row. With `only_mixed`, a query is left
-    alone once its list holds its own class only.
+    The queries share one class. The lists are sorted by squared distance and then by row, and
+    start as (inf, -1). With `only_mixed`, a query is dropped once its list holds its class only.
     """
-    starts, rows, points, leaf_offsets, norms, _, _, _, radii = leaves
-    last = distances.shape[1] - 1
-    rounding = (points.shape[1] + 8) * _SINGLE_EPSILON
-    offsets = np.empty((len(queries), points.shape[1]), np.float32)
+    starts, rows, points, leaf_offsets, norms, low, high, centres, radii, quantum = leaves
+    k, width = distances.shape[1], points.shape[1]
+    label = labels[rows[queries[0]]]
+    offsets = np.empty((len(queries), width), np.float32)
     to_centres = np.empty(len(queries))
     near = np.empty(len(queries), np.int64)
+    is_open = np.empty(len(queries), np.bool_)
+    for query in range(len(queries)):
+        is_open[query] = not only_mixed or _is_unsettled(neighbours, query, labels, label)
     for leaf in targets:
-        first, size = starts[leaf], starts[leaf + 1] - starts[leaf]
+        first, size, radius = starts[leaf], starts[leaf + 1] - starts[leaf], radii[leaf]
         count = open_queries = 0
         for query in range(len(queries)):
-            at = queries[query]
-            is_open = not only_mixed
-            for place in range(last + 1):
-                row = neighbours[query, place]
-                is_open |= row < 0 or labels[row] != labels[rows[at]]
-            if not is_open:
+            if not is_open[query]:
                 continue
             open_queries += 1
-            to_box, to_centre = _bounds(leaves, at, leaf, offsets, count)
-            worst = distances[query, last]
-            to_ball = np.sqrt(to_centre) * SAFELY_BELOW - radii[leaf]
-            if to_box * SAFELY_BELOW > worst or (to_ball > 0 and to_ball * to_ball > worst):
+            worst = distances[query, k - 1]
+            if worst == 0 and rows[first] > neighbours[query, k - 1]:
                 continue
-            if worst == 0 and rows[first] > neighbours[query, last]:
+            if _to_box(points, queries[query], low, high, leaf) * SAFELY_BELOW > worst:
                 continue
-            near[count], to_centres[count] = query, to_centre
-            count += 1
+            to_centre = _centre_on(points, queries[query], centres, leaf, offsets, count)
+            to_ball = np.sqrt(to_centre) * SAFELY_BELOW - radius
+            if to_ball <= 0 or to_ball * to_ball <= worst:
+                near[count], to_centres[count] = query, to_centre
+                count += 1
         if not open_queries:
             return
         if not count:
             continue
-        products = np.dot(offsets[:count], leaf_offsets[first : first + size].T)
-        leaf_norms = norms[first : first + size]
+
+        estimates = np.dot(offsets[:count], leaf_offsets[first : first + size].T)
+        leaf_norms, bits = norms[first : first + size], estimates.view(np.int32)
         for slot in range(count):
-            query, product = near[slot], products[slot]
-            slack = rounding * (to_centres[slot] + radii[leaf] * radii[leaf]) + _SINGLE_UNDERFLOW
-            limit = np.float32(distances[query, last] - to_centres[slot] + 2 * slack)
-            hits = np.int32(0)
-            for member in range(size):
-                product[member] = leaf_norms[member] - (product[member] + product[member])
-                hits = np.int32(hits + (product[member] <= limit))
+            query, to_centre = near[slot], to_centres[slot]
+            slack = (width + 8) * _SINGLE_EPSILON * (to_centre + radius * radius)
+            slack += _SINGLE_UNDERFLOW
+            limit = np.float32(distances[query, k - 1] + slack)
+            hits = _estimate(estimates, slot, leaf_norms, np.float32(to_centre), limit)
             if not hits:
                 continue
+            if hits > k + 1:
+                # One more than k, since the query itself may be in the leaf.
+                enough = np.float32(_nth_least(bits, slot, k + 1) + slack)
+                limit = enough if enough < limit else limit
             for member in range(size):
-                if product[member] > limit or first + member == queries[query]:
+                if estimates[slot, member] > limit or first + member == queries[query]:
                     continue
                 row = rows[first + member]
-                if distances[query, last] == 0 and row > neighbours[query, last]:
+                if distances[query, k - 1] == 0 and row > neighbours[query, k - 1]:
                     break
-                distance = _squared_distance(points, queries[query], first + member)
-                place = last + 1
-                while place and (
-                    distance < distances[query, place - 1]
-                    or (
-                        distance == distances[query, place - 1]
-                        and row < neighbours[query, place - 1]
-                    )
-                ):
-                    place -= 1
-                    if place < last:
-                        distances[query, place + 1] = distances[query, place]
-                        neighbours[query, place + 1] = neighbours[query, place]
-                if place <= last:
-                    distances[query, place], neighbours[query, place] = distance, row
-                    limit = np.float32(distances[query, last] - to_centres[slot] + 2 * slack)
+                if slack < quantum / 2:
+                    distance = np.rint(estimates[slot, member] / quantum) * quantum
+                else:
+                    distance = _squared_distance(points, queries[query], first + member)
+                # Rounded, so that equal distances tie whatever the order of their additions.
+                spread = distance * _DROPS_16_BITS
+                _insert(distances, neighbours, query, spread - (spread - distance), row)
+            if only_mixed:
+                is_open[query] = _is_unsettled(neighbours, query, labels, label)
+
+
+@register_jitable
+def _is_unsettled(neighbours: np.ndarray, query: int, labels: np.ndarray, label: int) -> bool:
+    unsettled = False
+    for place in range(neighbours.shape[1]):
+        row = neighbours[query, place]
+        unsettled |= (row < 0) | (labels[row] != label)
+    return unsettled
+
+
+@register_jitable(fastmath=_ANY_ORDER)
+def _to_box(points: np.ndarray, at: int, low: np.ndarray, high: np.ndarray, leaf: int) -> float:
+    total = 0.0
+    for column in range(points.shape[1]):
+        under = low[leaf, column] - points[at, column]
+        over = points[at, column] - high[leaf, column]
+        outside = under if under > over else over
+        outside = outside if outside > 0 else 0.0
+        total += outside * outside
+    return total
+
+
+@register_jitable(fastmath=_ANY_ORDER)
+def _centre_on(
+    points: np.ndarray, at: int, centres: np.ndarray, leaf: int, offsets: np.ndarray, slot: int
+) -> float:
+    """Store a point's offset from a leaf's centre, and return its squared length."""
+    total = 0.0
+    for column in range(points.shape[1]):
+        offset = points[at, column] - centres[leaf, column]
+        offsets[slot, column] = offset
+        total += offset * offset
+    return total
+
+
+@register_jitable(fastmath=_ANY_ORDER)
+def _squared_distance(points: np.ndarray, one: int, other: int) -> float:
+    total = 0.0
+    for column in range(points.shape[1]):
+        gap = points[one, column] - points[other, column]
+        total += gap * gap
+    return total
+
+
+@register_jitable
+def _estimate(
+    products: np.ndarray, slot: int, norms: np.ndarray, own_norm: np.float32, limit: np.float32
+) -> np.int32:
+    """Turn one row of dot products into squared distances, and count those within `limit`."""
+    hits = np.int32(0)
+    for member in range(len(norms)):
+        estimate = norms[member] + own_norm - np.float32(2) * products[slot, member]
+        products[slot, member] = estimate if estimate > 0 else np.float32(0)
+        hits = np.int32(hits + (estimate <= limit))
+    return hits
+
+
+@register_jitable
+def _nth_least(bits: np.ndarray, slot: int, n: int) -> np.float32:
+    """The nth least distinct value in a row of floats that are not negative; NaN if there is none.
+
+    Such floats sort as their bits do, and a minimum over integers compiles to vector instructions.
+    """
+    floor = np.int32(-1)
+    for _ in range(n):
+        least = np.int32(_GREATEST_INT32)
+        for member in range(bits.shape[1]):
+            value = bits[slot, member] if bits[slot, member] > floor else np.int32(_GREATEST_INT32)
+            least = value if value < least else least
+        floor = least
+    return np.int32(floor).view(np.float32)
+
+
+@register_jitable
+def _insert(
+    distances: np.ndarray, neighbours: np.ndarray, query: int, distance: float, row: int
+) -> None:
+    for place in range(distances.shape[1]):
+        held, held_row = distances[query, place], neighbours[query, place]
+        ahead = (distance < held) | ((distance == held) & (row < held_row))
+        distances[query, place] = distance if ahead else held
+        neighbours[query, place] = row if ahead else held_row
+        distance, row = (held, held_row) if ahead else (distance, row)

@@ -25,7 +25,7 @@ class NeighbourSearch:
 
     def __init__(self, X: np.ndarray, y: np.ndarray, among: int | None = None) -> None:
         self._among = len(X) if among is None else among
-        self._labels = np.unique(y, return_inverse=True)[1]
+        self._labels = np.searchsorted(np.unique(y), y)
         self._leaves = cut_into_leaves(X, 2 * self._labels + (np.arange(len(X)) >= self._among))
         measure_leaves(self._leaves)
         first_rows = self._leaves.rows[self._leaves.starts[:-1]]
@@ -60,20 +60,24 @@ class NeighbourSearch:
         leaves = self._leaves
 
         def search(targets: np.ndarray, only_mixed: bool = False) -> None:
-            scan(leaves, self._labels, queries, targets, distances, neighbours, only_mixed)
+            if len(targets):
+                scan(leaves, self._labels, queries, targets, distances, neighbours, only_mixed)
 
-        def nearest_first(mask: np.ndarray) -> np.ndarray:
-            targets = np.flatnonzero(mask)
+        def nearest_first(targets: np.ndarray) -> np.ndarray:
             apart = leaves.centres[targets] - leaves.centres[leaf]
-            return targets[np.einsum("ij,ij->i", apart, apart).argsort(kind="stable")]
+            return targets[np.vecdot(apart, apart).argsort(kind="stable")]
 
         is_kin = self._leaf_labels == self._leaf_labels[leaf]
         pending = self._is_searched.copy()
-        home = np.array([leaf]) if pending[leaf] else nearest_first(pending & is_kin)[:1]
+        if pending[leaf]:
+            home = np.array([leaf])
+        else:
+            home = nearest_first(np.flatnonzero(pending & is_kin))[:1]
         search(home)
         pending[home] = False
-        gaps = np.maximum(self._low - self._high[:, [leaf]], self._low[:, [leaf]] - self._high)
-        np.maximum(gaps, 0, out=gaps)
-        pending &= np.einsum("ij,ij->j", gaps, gaps) * SAFELY_BELOW <= distances[:, -1].max()
-        search(nearest_first(pending & ~is_kin))
-        search(nearest_first(pending & is_kin), only_mixed=True)
+        low, high = leaves.low[leaf, :, None], leaves.high[leaf, :, None]
+        gaps = np.maximum(np.maximum(self._low - high, low - self._high), 0)
+        pending &= (gaps * gaps).sum(axis=0) * SAFELY_BELOW <= distances[:, -1].max()
+        in_reach = nearest_first(pending.nonzero()[0])
+        search(in_reach[~is_kin[in_reach]])
+        search(in_reach[is_kin[in_reach]], only_mixed=True)

@@ -12,17 +12,25 @@ _BATISTA = "Batista, Prati and Monard (2004), ACM SIGKDD Explorations 6(1)"
 
 
 def register(registry: Registry) -> None:
-    _register_smote_family(registry)
+    _register_classic_smotes(registry)
+    _register_smote_variants(registry)
     _register_other_oversamplers(registry)
     _register_undersamplers(registry)
     _register_cleaners(registry)
 
 
-def _register_smote_family(registry: Registry) -> None:
+def _register_classic_smotes(registry: Registry) -> None:
     registry.sampler(
         "smote",
         f"{_HERE}.smote:SMOTE",
         summary="Interpolates between neighbouring minority rows",
+        citation=_SMOTE,
+        space=_K_NEIGHBORS,
+    )
+    registry.sampler(
+        "smote_nc",
+        f"{_HERE}.smote_nc:SMOTENC",
+        summary="SMOTE that keeps categories whole",
         citation=_SMOTE,
         space=_K_NEIGHBORS,
     )
@@ -54,6 +62,9 @@ def _register_smote_family(registry: Registry) -> None:
         summary="SMOTE inside clusters that are safe for the minority",
         citation="Douzas, Bacao and Last (2018), Information Sciences 465",
     )
+
+
+def _register_smote_variants(registry: Registry) -> None:
     registry.sampler(
         "safe_level_smote",
         f"{_HERE}.safe_level:SafeLevelSMOTE",
@@ -77,6 +88,37 @@ def _register_smote_family(registry: Registry) -> None:
         "minority and each minority row's nearest majority rows, is our definition.",
         space=_K_NEIGHBORS,
     )
+    registry.sampler(
+        "smom",
+        f"{_HERE}.smom:SMOM",
+        summary="SMOTE that avoids directions which cross the majority",
+        citation="Zhu, Lin and Liu (2017), Pattern Recognition 72",
+        reconstruction="SMOM is defined for many classes. The weights for two are our reading.",
+        space={"k_neighbors": (5, 12)},
+    )
+    registry.sampler(
+        "knn_smote",
+        f"{_HERE}.knn_smote:KNNSMOTE",
+        summary="Keeps the SMOTE rows that a vote of the nearest real rows calls minority",
+        citation="After the sampling stage of kNN-SMOTE-LSTM (Ju and others)",
+        reconstruction="Only the abstract was available. The vote among real rows is our "
+        "definition, and the LSTM is left out.",
+        space=_K_NEIGHBORS,
+    )
+    registry.sampler(
+        "polynom_fit_smote",
+        f"{_HERE}.polynom_fit:PolynomFitSMOTE",
+        summary="Evenly spaced rows on lines from the minority rows to their mean",
+        citation="Gazzah and Essoukri Ben Amara (2008), doi:10.1109/DAS.2008.74",
+        space={"topology": ("star", "bus", "mesh")},
+    )
+    registry.sampler(
+        "prowsyn",
+        f"{_HERE}.prowsyn:ProWSyn",
+        summary="Interpolates inside levels of nearness to the majority, most in the nearest",
+        citation="Barua, Islam and Murase (2013), PAKDD",
+        space={"theta": (0.1, 1.0, 2.0)},
+    )
 
 
 def _register_other_oversamplers(registry: Registry) -> None:
@@ -85,6 +127,13 @@ def _register_other_oversamplers(registry: Registry) -> None:
         "imblearn.over_sampling:RandomOverSampler",
         summary="Copies minority rows at random",
         citation=_BATISTA,
+    )
+    registry.sampler(
+        "mdo",
+        f"{_HERE}.mdo:MDO",
+        summary="New rows at the minority rows' Mahalanobis distances from their mean",
+        citation="Abdi and Hashemi (2016), IEEE TKDE 28(1)",
+        space=_K_NEIGHBORS,
     )
     registry.sampler(
         "gan",
@@ -117,6 +166,15 @@ def _register_undersamplers(registry: Registry) -> None:
         summary="Replaces the majority with k-means centres",
         citation="Lin, Tsai, Hu and Jhang (2017), Information Sciences 409–410",
         space={"voting": ("soft", "hard")},
+    )
+    registry.sampler(
+        "overlap_under",
+        f"{_HERE}.overlap_under:OverlapUnderSampler",
+        summary="Keeps the majority rows with the most minority neighbours",
+        citation="After class-overlap undersampling (Wu and others)",
+        reconstruction="Only the abstract was available. The measure of overlap is ours, and the "
+        "denoising and the fuzzy SVM are left out.",
+        space=_N_NEIGHBORS,
     )
 
 

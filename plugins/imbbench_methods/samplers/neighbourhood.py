@@ -28,3 +28,11 @@ def minority_neighbours(X: np.ndarray, is_minority: np.ndarray, k: int) -> np.nd
     """For each minority row, which of its nearest rows in the whole table are minority rows."""
     k = shrunk("k_neighbors", k, len(X) - 1)
     return is_minority[nearest(X, np.flatnonzero(is_minority), k)]
+
+
+def reached_from(sources: np.ndarray, targets: np.ndarray, k: int) -> np.ndarray:
+    """Which of `targets` are among the `k` nearest of any of `sources`."""
+    search = NearestNeighbors(n_neighbors=k).fit(targets)
+    is_reached = np.zeros(len(targets), dtype=bool)
+    is_reached[search.kneighbors(sources, return_distance=False)] = True
+    return is_reached

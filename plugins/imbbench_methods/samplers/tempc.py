@@ -3,20 +3,20 @@
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.neighbors import NearestNeighbors
 
 from imbbench_methods.samplers.adapt import shrunk
 from imbbench_methods.samplers.generators import Barren
+from imbbench_methods.samplers.neighbourhood import reached_from
 from imbbench_methods.samplers.oversampler import NeighbourOversampler
 from imbbench_methods.samplers.safe_level import SafeLevelGenerator
 
 
 def hard_region(X: np.ndarray, is_minority: np.ndarray, k: int) -> np.ndarray:
     """A mask of the minority rows and the `k` nearest majority rows of each."""
-    majority = np.flatnonzero(~is_minority)
-    search = NearestNeighbors(n_neighbors=shrunk("k_neighbors", k, len(majority))).fit(X[majority])
+    majority = X[~is_minority]
+    k = shrunk("k_neighbors", k, len(majority))
     region = is_minority.copy()
-    region[majority[search.kneighbors(X[is_minority], return_distance=False)]] = True
+    region[~is_minority] = reached_from(X[is_minority], majority, k)
     return region
 
 
