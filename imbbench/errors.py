@@ -22,3 +22,10 @@ def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
         names = sorted(by_lower.values())
         hint = f"choose from {', '.join(names[:12]) or 'nothing'}{', …' * (len(names) > 12)}"
     return InputError(f"unknown {what} {name!r}; {hint}")
+
+
+def first_line(error: BaseException, limit: int = 300) -> str:
+    """An exception as one line, with its type."""
+    text = " ".join(str(error).strip().split("\n\n")[0].split())
+    line = f"{type(error).__name__}: {text}" if text else type(error).__name__
+    return line if len(line) <= limit else line[: limit - 1] + "…"

@@ -2,10 +2,13 @@
 
 import keyword
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from imbbench.entries import DatasetEntry, Kind, Lazy, Method, MetricEntry, SuiteEntry
 from imbbench.errors import InputError, unknown
+
+if TYPE_CHECKING:
+    from imbbench.plugins import PluginFile
 
 Entry = TypeVar("Entry", Method, DatasetEntry, SuiteEntry, MetricEntry)
 
@@ -22,6 +25,9 @@ class Registry:
         self.datasets: dict[str, DatasetEntry] = {}
         self.suites: dict[str, SuiteEntry] = {}
         self.metrics: dict[str, MetricEntry] = {}
+        self.undefined_methods: dict[str, str] = {}
+        self.files: dict[str, PluginFile] = {}
+        self.packages: dict[str, str] = {}
         self.broken_plugins: dict[str, str] = {}
         self.owner = "__main__"
 
@@ -52,6 +58,18 @@ class Registry:
     def metric(self, name: str, function: Lazy, **options: Any) -> None:
         """Register `function(labels, scores, predictions) -> float`."""
         _add(self.metrics, MetricEntry(name, function, self.owner, **options))
+
+    def undefined(self, name: str, reason: str) -> None:
+        """List a method that the literature names but does not define well enough to build."""
+        self.undefined_methods[name] = reason
+
+    def include(self, other: "Registry") -> None:
+        """Take over another registry's entries."""
+        for table in ("methods", "datasets", "suites", "metrics"):
+            for entry in getattr(other, table).values():
+                _add(getattr(self, table), entry)
+        self.undefined_methods |= other.undefined_methods
+        self.packages |= other.packages
 
     def method(self, name: str) -> Method:
         """The method of that name, or an error with the nearest names."""

@@ -6,6 +6,8 @@ from typing import Any
 
 import pandas as pd
 
+from imbbench.metric_info import MetricInfo
+
 RESULT_COLUMNS = ("dataset", "pipeline", "repeat", "fold", "seed", "status", "note")
 SCORE_COLUMNS = ("dataset", "pipeline", "repeat", "fold", "row", "label", "score", "prediction")
 
@@ -62,16 +64,6 @@ class MethodInfo:
     summary: str = ""
     citation: str = ""
     reconstruction: str = ""
-
-
-@dataclass(frozen=True)
-class MetricInfo:
-    """`thresholded` metrics read `predict`'s labels; the others read the scores."""
-
-    name: str
-    summary: str
-    higher_is_better: bool = True
-    thresholded: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,5 @@
+"""`python -m imbbench`."""
+
+from imbbench.cli import main
+
+main()

@@ -1,0 +1,56 @@
+"""The command line. Each command parses, calls the library and prints."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+import imbbench
+from imbbench.cli import browse, compare, results, run
+from imbbench.errors import InputError
+
+USAGE_ERROR = 2
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(run.run)
+app.command()(results.leaderboard)
+app.command()(compare.compare)
+app.command()(results.export)
+app.command()(results.runs)
+app.command()(results.failures)
+app.command("list")(browse.list_entries)
+app.command()(browse.show)
+app.command()(browse.fetch)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(imbbench.__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Benchmark methods for imbalanced classification."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="imbbench")
+    except BrokenPipeError:
+        # The reader, such as `head`, has all that it wants.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (InputError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(USAGE_ERROR)

@@ -1,0 +1,71 @@
+"""The commands that look at what is registered."""
+
+import json
+import sys
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from imbbench import catalogue
+from imbbench.plugins import load_registry
+
+Plugins = Annotated[
+    list[str] | None, Option("--plugin", metavar="FILE.py", help="Load a plugin file.")
+]
+
+
+def list_entries(
+    section: Annotated[str | None, Argument(help=f"{', '.join(catalogue.SECTIONS)}.")] = None,
+    format: Literal["table", "json"] = "table",
+    check: Annotated[bool, Option("--check", help="Import each method to test it.")] = False,
+    plugins: Plugins = None,
+) -> None:
+    """List methods, data sets, suites and metrics."""
+    registry = load_registry(plugins or ())
+    sections = [section] if section else [s for s in catalogue.SECTIONS if s != "datasets"]
+    found = {name: catalogue.entries(name, registry, check) for name in sections}
+    for owner, cause in registry.broken_plugins.items():
+        print(f"The plugin {owner} is unavailable: {cause}", file=sys.stderr)
+    if format == "json":
+        print(json.dumps([entry for entries in found.values() for entry in entries], indent=1))
+        return
+    for name, entries in found.items():
+        print(name.capitalize())
+        width = max((len(entry["name"]) for entry in entries), default=0)
+        for entry in entries:
+            reason = entry.get("unavailable")
+            text = f"unavailable: {reason}" if reason else entry["summary"]
+            print(f"  {entry['name']:{width}}  {text}".rstrip())
+    if not section:
+        print(f"There are also {len(registry.datasets)} data sets: imbbench list datasets")
+
+
+def show(name: str, plugins: Plugins = None) -> None:
+    """Describe a method, data set, suite or metric."""
+    for entry in catalogue.details(name, load_registry(plugins or ())):
+        print(f"{entry.pop('name')} ({entry.pop('kind')}): {entry.pop('summary')}")
+        entry.pop("available", None)
+        for fact, value in entry.items():
+            if value != "":
+                print(f"{fact.replace('_', ' ').capitalize()}: {value}")
+
+
+def fetch(
+    suite: Annotated[str, Argument(help="A suite, or a data set's name or glob.")],
+    exclude: Annotated[list[str] | None, Option(metavar="GLOB", help="Leave some out.")] = None,
+    folds: Annotated[
+        Literal["official"] | None, Option(help="Fetch the published folds too.")
+    ] = None,
+    plugins: Plugins = None,
+) -> None:
+    """Download a suite's data now, for a machine that will be offline."""
+    from imbbench.runner.prepare import load
+    from imbbench.runner.request import Request
+    from imbbench.runner.selection import requested_suite, select
+
+    registry = load_registry(plugins or ())
+    is_suite = suite in registry.suites or suite.lower().endswith(".toml")
+    request = Request.of(exclude=exclude, **{"suite" if is_suite else "datasets": suite})
+    for source in select(request, requested_suite(request, registry), registry):
+        dataset, _ = load(source, official=folds is not None)
+        print(f"{source.name}: {len(dataset.y):,} rows, {dataset.y.sum():,} positive")

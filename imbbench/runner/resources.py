@@ -1,0 +1,31 @@
+"""How many workers this machine can bear."""
+
+import os
+from pathlib import Path
+
+import joblib
+import psutil
+
+WORKER_BYTES = 300 * 2**20
+# The fold, its preprocessed form, an oversampled copy of twice the size, and a model's own.
+TABLE_COPIES = 6
+_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+
+
+def cores(asked: int | None) -> int:
+    """Counts a container's quota and a batch job's share, not the whole host."""
+    return asked if asked and asked > 0 else int(joblib.cpu_count())
+
+
+def workers_in_memory(cells: int) -> int:
+    """How many workers fit at once on a table of so many cells."""
+    return max(1, available_bytes() // (WORKER_BYTES + TABLE_COPIES * 8 * cells))
+
+
+def available_bytes() -> int:
+    limits = [psutil.virtual_memory().available]
+    if _CONTAINER_LIMIT.is_file() and (limit := _CONTAINER_LIMIT.read_text().strip()).isdigit():
+        limits.append(int(limit))
+    if (megabytes := os.environ.get("SLURM_MEM_PER_NODE", "0")).isdigit() and int(megabytes):
+        limits.append(int(megabytes) * 2**20)
+    return int(min(limits))

@@ -1,0 +1,65 @@
+"""A run from end to end: plan, fit, store, and build the site."""
+
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from imbbench.plugins import load_registry
+from imbbench.runner.process import Yard
+from imbbench.runner.progress import Reporter
+from imbbench.runner.request import Request
+from imbbench.stats import power_warning
+
+if TYPE_CHECKING:
+    from imbbench.runner.plan import Plan
+    from imbbench.store.results import Results
+
+
+@dataclass(frozen=True)
+class Finished:
+    """`index` is the site's first page, if there was anything to show."""
+
+    results: "Results"
+    index: Path | None
+
+
+def run_request(request: Request, reporter: Reporter, site: bool = True) -> Finished:
+    with closing(Yard()) as yard:
+        if request.scheduler is None:
+            # Before the imports below, which the workers then do at the same time.
+            yard.warm(1 if request.jobs == 1 else 2)
+        from imbbench.runner.execute import execute
+        from imbbench.store.reader import load
+        from imbbench.store.writer import writing
+
+        plan = _plan(request, yard, reporter)
+        with writing(request.out) as writer:
+            record = execute(plan, yard, writer, reporter)
+            yard.close()
+            results = load(request.out, run=record.info.number)
+            if not (site and results.table[request.metric].notna().any()):
+                return Finished(results, None)
+            from imbbench.site.build import build_site
+
+            return Finished(results, build_site(results, request.out / "site"))
+
+
+def preview_request(request: Request, reporter: Reporter) -> str:
+    from imbbench.runner.preview import preview
+
+    with closing(Yard()) as yard:
+        return preview(_plan(request, yard, reporter))
+
+
+def _plan(request: Request, yard: Yard, reporter: Reporter) -> "Plan":
+    from imbbench.runner.plan import make_plan
+
+    registry = load_registry(request.plugins)
+    plan = make_plan(request, registry, yard.folder, reporter.say)
+    for owner, cause in registry.broken_plugins.items():
+        reporter.say(f"The plugin {owner} is unavailable: {cause}")
+    families = len({prepared.info.family for prepared in plan.data})
+    if len(plan.data) > 1 and (warning := power_warning(families, len(plan.specs))):
+        reporter.say(warning)
+    return plan
