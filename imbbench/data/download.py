@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import quote, urlsplit
 from urllib.request import url2pathname
 from zipfile import BadZipFile, ZipFile
@@ -115,7 +116,7 @@ def _fault(remote: RemoteFile, path: Path) -> str | None:
 
 
 def _download(remote: RemoteFile, url: str, cached: Path) -> Path:
-    """pooch writes to a temporary name, and renames it only if `verified` returns."""
+    """The file gets its name in one step, and only once it is verified."""
 
     def verified(url: str, temporary: str, _: object) -> None:
         _stream(url, Path(temporary), remote.name)
@@ -129,11 +130,8 @@ def _download(remote: RemoteFile, url: str, cached: Path) -> Path:
             # Another process may have fetched it while this one waited.
             if cached.is_file() and not _fault(remote, cached):
                 return cached
-            cached.unlink(missing_ok=True)
-            pooch.retrieve(url, None, cached.name, cached.parent, downloader=verified)
-    except requests.HTTPError as error:
-        answer = error.response
-        raise Unavailable(f"{_host(url)} answered {answer.status_code} {answer.reason}") from error
+            with TemporaryDirectory(dir=cached.parent) as folder:
+                Path(pooch.retrieve(url, None, "file", folder, downloader=verified)).replace(cached)
     except requests.exceptions.ChunkedEncodingError as error:
         raise Damaged(f"the download from {_host(url)} was cut short") from error
     except requests.RequestException as error:
@@ -147,7 +145,8 @@ def _stream(url: str, target: Path, label: str) -> None:
     console = Console(stderr=True)
     columns = ("{task.description}", BarColumn(), DownloadColumn(), TimeRemainingColumn())
     with requests.get(url, stream=True, timeout=_PATIENCE_SECONDS) as response:
-        response.raise_for_status()
+        if not response.ok:
+            raise Unavailable(f"{_host(url)} answered {response.status_code} {response.reason}")
         size = int(response.headers.get("content-length", 0)) or None
         bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
         with bar, target.open("wb") as file:

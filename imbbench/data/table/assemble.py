@@ -20,6 +20,7 @@ from imbbench.data.table.raw import Cells, RawTable
 from imbbench.data.table.report import describe_columns, suspicions
 from imbbench.data.table.roles import Roles, assign_roles, read_groups, read_time
 from imbbench.data.table.screen import why_left_out
+from imbbench.data.table.synthetic import synthetic_rows
 from imbbench.data.table.target import check_class_sizes, class_level
 from imbbench.data.table.text import Text, read_text, sorted_levels
 from imbbench.errors import InputError
@@ -150,19 +151,30 @@ def _features(table: RawTable, roles: Roles, rows: np.ndarray) -> tuple[pd.DataF
 
 
 def _without_oversampling(dataset: Dataset) -> tuple[Dataset, list[str]]:
-    """Copies that balanced the classes would raise every score that depends on their ratio."""
-    ids = row_ids(columns_of(dataset.X))
+    """Rows added to balance the classes would raise every score that depends on their ratio."""
+    X, y = dataset.X, dataset.y
+    ids = row_ids(columns_of(X))
+    copied = oversampled_rows(X, y) if ids.max() + 1 < len(y) else np.zeros(len(y), dtype=bool)
+    made = synthetic_rows(X, y) & ~copied
     notes = []
-    if ids.max() + 1 < len(ids) and (surplus := oversampled_rows(dataset.X, dataset.y)).any():
-        kept = np.flatnonzero(~surplus)
-        per_row = {name: getattr(dataset, name) for name in ("y", "rows", "groups", "time")}
-        per_row = {name: values[kept] for name, values in per_row.items() if values is not None}
-        dataset = replace(dataset, X=dataset.X.take(kept).reset_index(drop=True), **per_row)
-        ids = ids[kept]
+    if copied.any():
         notes.append(
-            f"left out {counted(surplus.sum(), 'row')} that repeat others of their class: "
+            f"left out {counted(copied.sum(), 'row')} that repeat others of their class: "
             "the table was oversampled, which would inflate the scores"
         )
+        # Appended copies make a run too, which may take in the real table's last few rows.
+        made &= made.sum() > 10
+    if made.any():
+        notes.append(
+            f"left out {counted(made.sum(), 'row')} that an oversampler such as SMOTE seems to "
+            "have made; some may remain and inflate the scores, so prefer the original table"
+        )
+    if notes:
+        kept = np.flatnonzero(~(copied | made))
+        per_row = {name: getattr(dataset, name) for name in ("y", "rows", "groups", "time")}
+        per_row = {name: values[kept] for name, values in per_row.items() if values is not None}
+        dataset = replace(dataset, X=X.take(kept).reset_index(drop=True), **per_row)
+        ids = ids[kept]
     copies = len(ids) - len(pd.unique(ids))
     found = f"{counted(copies, 'row')} with an earlier row's features" if copies else "none"
     return dataset, [f"copies: {found}", *notes]

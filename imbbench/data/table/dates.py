@@ -1,5 +1,6 @@
 """Recognises dates, and reads the column that orders the rows in time."""
 
+import re
 import warnings
 
 import numpy as np
@@ -47,6 +48,8 @@ def read_seconds(text: Text) -> np.ndarray:
 
 
 def _layouts(example: str) -> list[str]:
+    if short := re.match(r"(\d{1,2}[-/.]\w{1,3}[-/.])(\d\d\b.*)", example):
+        return [layout.replace("%Y", "%y") for layout in _layouts("20".join(short.groups()))]
     with warnings.catch_warnings(action="ignore"):
         guesses = {guess_datetime_format(example, dayfirst=first) for first in (False, True)}
     layouts = {guess for guess in guesses if guess and not guess.startswith(("%Y-%d", "%Y/%d"))}

@@ -23,7 +23,9 @@ def read_frame(frame: pd.DataFrame) -> raw.RawTable:
 
 def read_parquet(path: Path) -> raw.RawTable:
     with parquet.ParquetFile(path) as file:
-        names = file.schema_arrow.names
+        # pandas stores its index last, where it would be taken for the label.
+        index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
+        names = sorted(file.schema_arrow.names, key=lambda name: name not in index)
         raw.check_shape(file.metadata.num_rows, len(names))
         # A column at a time, since the reader's buffers are as large as what it reads.
         parts = (file.read([name], use_threads=False) for name in dict.fromkeys(names))

@@ -74,7 +74,7 @@ def _values(spellings: pa.Array, decimal_comma: bool) -> tuple[np.ndarray, int |
     comma = _parsed(spellings, _WITH_COMMA, thousands=".", decimal=",")
     lead = np.isnan(point).sum() - np.isnan(comma).sum()
     first, second = (comma, point) if lead > 0 or (lead == 0 and decimal_comma) else (point, comma)
-    doubtful = np.flatnonzero((point < comma) | (point > comma)) if lead == 0 else ()
+    doubtful = np.flatnonzero(((point < comma) | (point > comma)) & (lead == 0))
     return np.where(np.isnan(first), second, first), int(doubtful[0]) if len(doubtful) else None
 
 

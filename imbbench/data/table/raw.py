@@ -1,6 +1,7 @@
 """A table as its file holds it, before any column has a role, and the limits on its size."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import pyarrow as pa
 
@@ -13,7 +14,7 @@ MAX_TEXT_BYTES = 8 * 10**9
 MAX_WORKBOOK_BYTES = 100 * 10**6
 MAX_ARFF_BYTES = 200 * 10**6
 
-Cells = pa.ChunkedArray
+Cells: TypeAlias = pa.ChunkedArray
 
 
 @dataclass(frozen=True)

@@ -42,11 +42,12 @@ def suspicions(X: pd.DataFrame, y: np.ndarray) -> list[str]:
                 leak = leak or _levels_decide(pd.factorize(values)[0], positive)
         if leak:
             leaks.append(name)
-    lines = [
-        f"check: {name} alone predicts the label perfectly; "
-        "if it is known only afterwards, leave it out with --drop"
-        for name in leaks[:10]
-    ]
+    lines = []
+    if leaks:
+        lines.append(
+            f"check: {'each of ' * (len(leaks) > 1)}{listed(leaks, 20)} alone predicts the label "
+            "perfectly; leave out with --drop what is known only once the label is"
+        )
     if codes:
         lines.append(
             f"check: whole numbers that may be category codes in {listed(codes, 20)}; "

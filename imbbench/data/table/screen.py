@@ -13,10 +13,11 @@ from imbbench.data.table.text import Text
 
 _IDENTIFIER_NAME = re.compile(
     r"(.+ )?((user|cust|customer|client|patient|order|row|record|account|transaction)?id|[gu]uid)"
-    r"( \d+)?|id .+|(row|record)( ?(no|num|number|names?))?|index( level \d+)?|idx"
+    r"( \d+)?|id .+|(row|record)( ?(no|num|number|names?))?|idx"
+    r"|index( level \d+)?|unnamed( \d+)*"
 )
 # These name an identifier only if most values are distinct, unlike "floor number".
-_SERIAL_NAME = re.compile(r"(.+ )?(no|nr|nbr|num|number|key|code|ref|phone)|unnamed( \d+)*")
+_SERIAL_NAME = re.compile(r"(.+ )?(no|nr|nbr|num|number|key|code|ref|phone)")
 _DATE_WORDS = {"date", "datetime", "timestamp", "dob"}
 _FEWEST_SERIALS = 20
 _PROBE_ROWS = 1_000

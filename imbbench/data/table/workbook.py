@@ -2,6 +2,7 @@
 
 from itertools import chain
 from pathlib import Path
+from warnings import catch_warnings
 
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineWorkbook
@@ -16,7 +17,9 @@ from imbbench.errors import InputError
 def read_workbook(path: Path, named: bool) -> raw.RawTable:
     raw.check_bytes(path.stat().st_size, raw.MAX_WORKBOOK_BYTES, "a workbook")
     try:
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
+        # calamine warns of a coming change to merged cells, which are not read here.
+        with path.open("rb") as file, catch_warnings(action="ignore", category=DeprecationWarning):
+            workbook = CalamineWorkbook.from_filelike(file)
             titles = workbook.sheet_names
             sheets = map(workbook.get_sheet_by_name, titles)
             sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
