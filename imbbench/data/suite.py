@@ -43,8 +43,9 @@ class Cross:
     """Lists of specs to cross, and what the data must be like. None sets no condition.
 
     Attributes:
-        categorical: Whether the data has a categorical column.
-        amount: Whether the data has an amount column.
+        min_rows, max_rows: Bounds on the run's largest data set.
+        categorical: Whether any data set of the run has a categorical column.
+        amount: Whether all have an amount column.
     """
 
     features: tuple[str, ...] = ()

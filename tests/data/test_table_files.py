@@ -64,6 +64,7 @@ SAVED = {
     "units": f"{NAMES}\nyears,EUR,,\n{BODY}",
     "two-headers": "X1,X2,X3,Y\n" + CSV,
     "totals": CSV + "Total,12.5,,12\n",
+    "joined": CSV.replace("no\n", f"no\n{NAMES}\n", 1),
     "blank-rows": CSV + ",,,\n\n  \n",
     "trailing-separator": NAMES + "\n" + BODY.replace("\n", ",\n"),
     "line-break-in-cell": CSV.replace("New York", '"New\nYork"'),
@@ -123,7 +124,7 @@ def test_a_first_row_of_data_is_never_taken_for_names(tmp_path, header):
     assert (list(dataset.X), len(dataset.y)) == (["1", "2", "3"], 60)
 
 
-@pytest.mark.parametrize("names", ["0,1,2,3", "2019,2020,city,churn", "a,a,,churn"])
+@pytest.mark.parametrize("names", ["0,1,2,3", "1,2,3,4", "2019,2020,city,churn", "a,a,,churn"])
 def test_odd_names_are_still_names(tmp_path, names):
     (tmp_path / "t.csv").write_text(f"{names}\n{BODY}", encoding="utf-8")
     assert load_table(tmp_path / "t.csv").X.shape == (60, 3)
@@ -175,6 +176,10 @@ def test_any_float_is_read_exactly(tmp_path_factory, values, style):
         ("t.csv", b"a,b\n", "no rows"),
         ("t.csv", b"a\n1\n2\n", "one column only"),
         ("t.csv", CSV.encode() + b"1,2\n", "a row has 2 values where the others have 4: '1,2'"),
+        ("t.csv", CSV.encode() + b'1,2,a,"no\n1,2,a,no\n', "never closed, near 'no'"),
+        ("t.csv", b"x,label\n" + b"1,5,a\n1,7,b\n" * 9, "names 2 columns, but the rows have 3"),
+        ("t.csv", b"x,label\n" + b"1,5,2,5,0\n" * 9, "names 2 columns, but the rows have 5"),
+        ("t.csv", f"extra,{CSV}".encode(), "names 5 columns, but the rows have 4"),
         ("t.csv", CSV.encode("utf-16"), "not UTF-8"),
         ("t.json", TABLE.to_json().encode(), "JSON"),
         ("t.xlsx", CSV.encode(), "not a readable workbook"),

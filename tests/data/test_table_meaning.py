@@ -122,6 +122,7 @@ def test_spellings_of_a_label_are_one_and_unlabelled_rows_are_counted():
     [
         ((-1, 1, 1, 1), None, "-1", 100),
         ((2.0, 2.0, 2.0, 4.0), "2.0", "2", 300),
+        ((-1, 1, 1, 1), "+1", "1", 300),
         ((True, False), None, "true", 200),
         ((True, False), False, "false", 200),
         (("none", "none", "minor", "Major"), "major", "Major", 100),

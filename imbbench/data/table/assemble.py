@@ -9,23 +9,21 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from imbbench.data.copies import columns_of, oversampled_rows, row_ids
+from imbbench.data.copies import row_ids
 from imbbench.data.dataset import Dataset
 from imbbench.data.table.columns import read_column
 from imbbench.data.table.files import read_file, table_name
 from imbbench.data.table.frames import read_frame
 from imbbench.data.table.names import counted, listed, quoted
 from imbbench.data.table.options import TableOptions
-from imbbench.data.table.raw import Cells, RawTable
+from imbbench.data.table.raw import RawTable
 from imbbench.data.table.report import describe_columns, suspicions
 from imbbench.data.table.roles import Roles, assign_roles, read_groups, read_time
-from imbbench.data.table.screen import why_left_out
-from imbbench.data.table.synthetic import synthetic_rows
+from imbbench.data.table.rows import at, usable_rows, without_oversampling
+from imbbench.data.table.screen import is_empty, why_left_out
 from imbbench.data.table.target import check_class_sizes, class_level
 from imbbench.data.table.text import Text, read_text, sorted_levels
 from imbbench.errors import InputError
-
-_TOTALS = ("total", "totals", "grand total", "sum")
 
 
 def load(source: Path | str | pd.DataFrame, options: TableOptions, name: str | None) -> Dataset:
@@ -46,21 +44,21 @@ def load(source: Path | str | pd.DataFrame, options: TableOptions, name: str | N
 
 def _assemble(table: RawTable, options: TableOptions, name: str) -> Dataset:
     roles = assign_roles(table, options)
-    rows, row_notes = _usable_rows(table, roles)
+    rows, row_notes = usable_rows(table, roles)
     cells = table.columns
-    labels = sorted_levels(read_text(_at(cells.pop(roles.target), rows)), merge=True)
+    labels = sorted_levels(read_text(at(cells.pop(roles.target), rows)), merge=True)
     level = class_level(labels, roles.target, options.positive, guessed=options.target is None)
     groups = time = None
     if roles.group:
-        groups, alone = read_groups(_at(cells[roles.group], rows))
+        groups, alone = read_groups(at(cells[roles.group], rows))
         apart = f"; {counted(alone, 'row')} without one stand alone" if alone else ""
         row_notes.append(f"groups: {groups.max() + 1:,}, by {roles.group}{apart}")
     if roles.time:
-        time = read_time(roles.time, _at(cells[roles.time], rows), table.decimal_comma)
+        time = read_time(roles.time, at(cells[roles.time], rows), table.decimal_comma)
         row_notes.append(f"time order: by {roles.time}")
     X, column_notes = _features(table, roles, rows)
     y = (labels.codes == level).astype(np.int64)
-    dataset, copy_notes = _without_oversampling(
+    dataset, copy_notes = without_oversampling(
         Dataset(name, X, y, rows=rows, groups=groups, time=time, amount=roles.amount)
     )
     # Only now is it known which class is rarer: oversampling hides it.
@@ -83,40 +81,6 @@ def _assemble(table: RawTable, options: TableOptions, name: str) -> Dataset:
     return replace(dataset, positive=positive, report=report)
 
 
-def _at(cells: Cells, rows: np.ndarray) -> Cells:
-    return cells if len(rows) == len(cells) else cells.take(rows)
-
-
-def _usable_rows(table: RawTable, roles: Roles) -> tuple[np.ndarray, list[str]]:
-    """The rows with a label, and with a time if one is asked for."""
-    usable = read_text(table.columns[roles.target]).codes >= 0
-    notes = []
-    if not usable.all():
-        notes.append(f"left out {counted((~usable).sum(), 'row')} without a label")
-    if usable.any() and _is_total(table, last := np.flatnonzero(usable)[-1]):
-        usable[last] = False
-        notes.append("left out the last row, which holds totals")
-    rows = np.flatnonzero(usable)
-    if roles.time and len(rows):
-        cells = _at(table.columns[roles.time], rows)
-        timeless = np.isnan(read_time(roles.time, cells, table.decimal_comma))
-        if timeless.all():
-            raise InputError(f"--time: column {roles.time!r} is empty")
-        if timeless.any():
-            notes.append(f"left out {counted(timeless.sum(), 'row')} without a time")
-        rows = rows[~timeless]
-    return rows, notes
-
-
-def _is_total(table: RawTable, row: int) -> bool:
-    """Whether the row begins with "Total", in a column where no other row has that."""
-    cells = next(iter(table.columns.values()))
-    word = cells[row].as_py()
-    if not isinstance(word, str) or word.strip(" :").lower() not in _TOTALS:
-        return False
-    return word not in cells[:row].unique().to_pylist()
-
-
 def _features(table: RawTable, roles: Roles, rows: np.ndarray) -> tuple[pd.DataFrame, list[str]]:
     left_out = defaultdict(list)
     columns, remarks = {}, {}
@@ -125,9 +89,9 @@ def _features(table: RawTable, roles: Roles, rows: np.ndarray) -> tuple[pd.DataF
         if name in roles.drop:
             left_out["as asked"].append(name)
         elif name not in (roles.group, roles.time):
-            column = read_column(_at(cells, rows), table.decimal_comma, name in roles.categorical)
-            if column.values is None:
-                left_out[column.unusable].append(name)
+            column = read_column(at(cells, rows), table.decimal_comma, name in roles.categorical)
+            if column.values is None or is_empty(column.values):
+                left_out[column.unusable or "empty"].append(name)
             else:
                 columns[name], remarks[name] = column.values, column.notes
         if len(rows) > 100_000:
@@ -148,33 +112,3 @@ def _features(table: RawTable, roles: Roles, rows: np.ndarray) -> tuple[pd.DataF
         raise InputError("; ".join(["no column is left as a feature", *notes]))
     notes += [f"{name}: {remark}" for name in features for remark in remarks[name]][:20]
     return pd.DataFrame(features, copy=False), notes
-
-
-def _without_oversampling(dataset: Dataset) -> tuple[Dataset, list[str]]:
-    """Rows added to balance the classes would raise every score that depends on their ratio."""
-    X, y = dataset.X, dataset.y
-    ids = row_ids(columns_of(X))
-    copied = oversampled_rows(X, y) if ids.max() + 1 < len(y) else np.zeros(len(y), dtype=bool)
-    made = synthetic_rows(X, y) & ~copied
-    notes = []
-    if copied.any():
-        notes.append(
-            f"left out {counted(copied.sum(), 'row')} that repeat others of their class: "
-            "the table was oversampled, which would inflate the scores"
-        )
-        # Appended copies make a run too, which may take in the real table's last few rows.
-        made &= made.sum() > 10
-    if made.any():
-        notes.append(
-            f"left out {counted(made.sum(), 'row')} that an oversampler such as SMOTE seems to "
-            "have made; some may remain and inflate the scores, so prefer the original table"
-        )
-    if notes:
-        kept = np.flatnonzero(~(copied | made))
-        per_row = {name: getattr(dataset, name) for name in ("y", "rows", "groups", "time")}
-        per_row = {name: values[kept] for name, values in per_row.items() if values is not None}
-        dataset = replace(dataset, X=X.take(kept).reset_index(drop=True), **per_row)
-        ids = ids[kept]
-    copies = len(ids) - len(pd.unique(ids))
-    found = f"{counted(copies, 'row')} with an earlier row's features" if copies else "none"
-    return dataset, [f"copies: {found}", *notes]

@@ -28,6 +28,7 @@ _HEAD_CHARACTERS = 1 << 21
 _LINES_IN_A_CELL = 10_000
 # On a tie the earlier wins: a comma may be a decimal mark, and a space a part of a value.
 _SEPARATORS = ("\t", ";", "|", ",", " ")
+_END_OF_FILE = "\x1a"
 _NULLS = sorted({*MISSING, *map(str.upper, MISSING), "NaN"})
 
 
@@ -142,17 +143,19 @@ def _whole_rows(file: TextIO) -> str:
 
 
 def _parse(text: str, layout: _Layout, wanted: list[str]) -> pa.Table:
-    ragged = []
+    ragged, skipped = [], []
 
     def on_ragged(row: arrow_csv.InvalidRow) -> str:
-        if not row.text.strip(f" \t`\x1a{layout.separator}"):
+        if not row.text.strip(f" \t`{_END_OF_FILE}{layout.separator}"):
+            skipped.append(row.text)
             return "skip"
         ragged.append(row)
         return "error"
 
-    data = _evened(text, layout.separator).encode()
+    # The parser would let an open quote swallow all later rows, and then this last line too.
+    data = f"{_evened(text, layout.separator)}\n{_END_OF_FILE}".encode()
     try:
-        return arrow_csv.read_csv(
+        block = arrow_csv.read_csv(
             pa.BufferReader(data),
             arrow_csv.ReadOptions(
                 column_names=layout.header.names, use_threads=False, block_size=len(data) + 1
@@ -175,6 +178,10 @@ def _parse(text: str, layout: _Layout, wanted: list[str]) -> pa.Table:
             f"a row has {counted(ragged[0].actual_columns, 'value')} where the others have "
             f"{ragged[0].expected_columns}: {quoted(ragged[0].text, 80)}"
         ) from error
+    if _END_OF_FILE not in skipped:
+        start = str(block.column(-1)[-1]).partition("\n")[0]
+        raise InputError(f"a quote is opened and never closed, near {quoted(start)}")
+    return block
 
 
 def _plain_numbers(cells: raw.Cells, decimal_comma: bool) -> raw.Cells | None:

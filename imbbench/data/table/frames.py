@@ -34,6 +34,8 @@ def read_parquet(path: Path) -> raw.RawTable:
 
 
 def _cells(column: pd.Series) -> raw.Cells:
+    if isinstance(column.dtype, pd.PeriodDtype):
+        column = column.dt.to_timestamp()
     try:
         cells = pa.array(column, from_pandas=True)
     except (pa.ArrowException, TypeError, OverflowError):

@@ -29,16 +29,16 @@ def find_header(rows: list[list[str]], width: int, named: bool) -> Header:
     if not any(filled):
         raise InputError("the file is empty")
     usual = median(count for count in filled if count)
-    wide = [at for at, row in enumerate(rows) if len(row) >= width - 1 and filled[at] > usual / 2]
-    top = wide[0] if wide else 0
-    if not named:
-        # A first row with many empty cells is still data; a title has one cell.
-        top = min(
-            [top, *(at for at, row in enumerate(rows) if len(row) == width and filled[at] > 1)]
-        )
+    wide = (at for at, row in enumerate(rows) if len(row) >= width - 1 and filled[at] > usual / 2)
+    top = next(wide, 0)
     body = _Body([row for row in rows[top + 2 :] if len(row) == width and any(row)], width)
     first_data_row, notes = top + 1, []
     if not named or body.has_row_like(rows[top]):
+        # Rows with many empty cells are still data; a title has one cell.
+        while top and filled[top - 1] > 1 and body.has_row_like(rows[top - 1]):
+            top -= 1
+        if named and top and filled[top - 1] > 1:
+            raise _misfit(rows[top - 1], width)
         names, first_data_row = [str(position) for position in range(1, width + 1)], top
         if named:
             notes.append(f"the first row is data, so the columns are named 1 to {width}")
@@ -55,11 +55,19 @@ def find_header(rows: list[list[str]], width: int, named: bool) -> Header:
     return Header(names, first_data_row, tuple(notes))
 
 
+def _misfit(names: list[str], width: int) -> InputError:
+    return InputError(
+        f"the header names {counted(sum(map(bool, names)), 'column')}, but the rows have "
+        f"{width} values; a value that holds the separator needs quotes"
+    )
+
+
 class _Body:
     """Rows that are surely data, against which the rows above them are judged."""
 
     def __init__(self, rows: list[list[str]], width: int) -> None:
         cells = np.array(rows, dtype=object).reshape(len(rows), width)
+        self.has_row_names = len(set(cells[:, 0])) == len(rows)
         self.values = [set(column) for column in cells.T]
         numbers, words = _kinds(cells[:20].ravel().tolist())
         self.numeric = numbers.reshape(-1, width).sum(0) > words.reshape(-1, width).sum(0)
@@ -69,8 +77,9 @@ class _Body:
             return False
         numbers, words = _kinds(row)
         counting = [cell for cell, number in zip(row, numbers, strict=True) if number]
-        if len(counting) > 1 and counting == [str(at) for at in range(len(counting))]:
-            return False  # pandas names columns 0, 1, 2, ...
+        positions = [str(at) for at in range(len(counting) + 1)]
+        if len(counting) > 2 and counting in (positions[:-1], positions[1:]):
+            return False  # Columns named by their positions.
         if (words & self.numeric).any():
             return False
         recurring = self._recurring(row)
@@ -87,9 +96,14 @@ class _Body:
 
     def padded(self, names: list[str]) -> list[str]:
         """R writes no name above its row names; other tools end only data rows in a separator."""
-        blanks = [""] * (len(self.values) - len(names))
-        names = names + blanks if self.values[-1] <= {""} else blanks + names
-        return names[: len(self.values)]
+        width = len(self.values)
+        if len(names) >= width and not any(names[width:]):
+            return names[:width]
+        if len(names) == width - 1 and self.values[-1] <= {""}:
+            return [*names, ""]
+        if len(names) == width - 1 and self.has_row_names:
+            return ["", *names]
+        raise _misfit(names, width)
 
     def _recurring(self, row: list[str]) -> np.ndarray:
         found = [bool(cell) and cell in seen for cell, seen in zip(row, self.values, strict=True)]

@@ -14,13 +14,17 @@ from imbbench.data.table.text import Text
 _IDENTIFIER_NAME = re.compile(
     r"(.+ )?((user|cust|customer|client|patient|order|row|record|account|transaction)?id|[gu]uid)"
     r"( \d+)?|id .+|(row|record)( ?(no|num|number|names?))?|idx"
-    r"|index( level \d+)?|unnamed( \d+)*"
+    r"|index( level \d+)?"
 )
 # These name an identifier only if most values are distinct, unlike "floor number".
 _SERIAL_NAME = re.compile(r"(.+ )?(no|nr|nbr|num|number|key|code|ref|phone)")
 _DATE_WORDS = {"date", "datetime", "timestamp", "dob"}
 _FEWEST_SERIALS = 20
 _PROBE_ROWS = 1_000
+
+
+def is_empty(values: np.ndarray | Text) -> bool:
+    return not len(values.spellings) if isinstance(values, Text) else bool(np.isnan(values).all())
 
 
 def why_left_out(name: str, values: np.ndarray | Text, distinct_rows: Callable[[], int]) -> str:
@@ -31,8 +35,6 @@ def why_left_out(name: str, values: np.ndarray | Text, distinct_rows: Callable[[
     """
     if isinstance(values, Text):
         return _about_levels(name, values, distinct_rows)
-    if np.isnan(values).all():
-        return "empty"
     if values.min() == values.max():
         return "constant"
     whole = whole_numbers(values)
@@ -49,8 +51,6 @@ def whole_numbers(values: np.ndarray) -> np.ndarray | None:
 
 def _about_levels(name: str, text: Text, distinct_rows: Callable[[], int]) -> str:
     levels, filled = len(text.spellings), int(text.counts.sum())
-    if not levels:
-        return "empty"
     if levels == 1 and filled == len(text.codes):
         return "constant"
     if reason := _named_identifier(name, levels, filled):
@@ -64,7 +64,7 @@ def _about_levels(name: str, text: Text, distinct_rows: Callable[[], int]) -> st
 
 
 def _about_whole_numbers(name: str, distinct: np.ndarray, distinct_rows: Callable[[], int]) -> str:
-    count, low, high = len(distinct), distinct.min(), distinct.max()
+    count, low, high = len(distinct), float(distinct.min()), float(distinct.max())
     # Spreadsheet serials, 20240131 and Unix times are all above this.
     if _DATE_WORDS & set(words(name)) and low > 10_000:
         return DATE
@@ -72,6 +72,8 @@ def _about_whole_numbers(name: str, distinct: np.ndarray, distinct_rows: Callabl
         return _named_identifier(name, count, count)
     if _IDENTIFIER_NAME.fullmatch(" ".join(words(name))):
         return _named_identifier(name, count, distinct_rows())
+    if words(name)[:1] == ["unnamed"]:
+        return "a row number"
     if _SERIAL_NAME.fullmatch(" ".join(words(name))) and count > distinct_rows() / 2:
         return "an identifier"
     # Measurements this crowded would repeat by chance; numbers that are handed out do not.
@@ -90,4 +92,4 @@ def _named_identifier(name: str, values: int, rows: int) -> str:
         return ""
     if values > 0.9 * rows and values >= _FEWEST_SERIALS:
         return "an identifier"
-    return "named as an identifier; --group keeps its rows together, --categorical uses it"
+    return "named as an identifier; --group keeps its rows together, --keep makes it a feature"

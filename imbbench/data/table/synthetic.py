@@ -56,6 +56,7 @@ def _numeric_columns(X: pd.DataFrame) -> dict[str, np.ndarray]:
     return {name: column.to_numpy() for name, column in X.items() if column.dtype == np.float64}
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def _interpolated_rows(X: pd.DataFrame, y: np.ndarray) -> np.ndarray:
     """Rows on the line between two of their class, if that is common there and rare in the other.
 
@@ -93,7 +94,7 @@ def _fine_steps(X: pd.DataFrame, rows: np.ndarray) -> dict[str, float]:
         rounded = (10.0**-digits for digits in range(7) if (values.round(digits) == values).all())
         # The floor allows for a table that was once float32.
         step = max(next(rounded, 0.0), 2e-7 * np.abs(values).max())
-        if values.std() > 100 * step:
+        if 100 * step < values.std() < 1e100:
             steps[name] = step
         if len(steps) == _MOST_COLUMNS:
             break

@@ -66,8 +66,9 @@ def sorted_levels(text: Text, merge: bool) -> Text:
 
 
 def level_key(spellings: pa.Array) -> pa.Array:
-    """What "Yes", "yes" and "yes." have in common, as do "1" and "1.0"."""
-    return pc.replace_substring_regex(pc.utf8_lower(spellings), r"^(-?\d+)\.0+$|(.)\.$", r"\1\2")
+    """What "Yes", "yes" and "yes." have in common, as do "1", "+1" and "1.0"."""
+    pattern = r"^\+?(-?\d+)(?:\.0+)?$|(.)\.$"
+    return pc.replace_substring_regex(pc.utf8_lower(spellings), pattern, r"\1\2")
 
 
 def _spelt_numbers(values: np.ndarray) -> Text:
