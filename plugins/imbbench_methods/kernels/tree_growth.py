@@ -1,0 +1,448 @@
+"""Grows exact, weighted, binary CART trees on ranked columns.
+
+No node sorts anything. Gini and entropy are concave, so the best cut of a column lies next to a
+value of the node's rarer class. Those values, the anchors, are marked in a bitmap over the
+column's ranks. Counting the bits below a row's rank then gives its bucket: `2j + 1` if it has
+the j-th anchor's value, and `2j` if it lies in the gap below. Only cuts between buckets are scored.
+
+Indices are unsigned wherever it matters, which spares numba's test for negative ones. The
+helpers stay in this file because numba renews a cache only when the caller's own file changes.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import njit, uint64
+from numba.extending import intrinsic, register_jitable
+
+Array = np.ndarray
+
+_helper = register_jitable(error_model="numpy")
+_ONE, _TWO, _SIX, _LOW_SIX = np.uint64(1), np.uint64(2), np.uint64(6), np.uint64(63)
+# A bucket holds the weight of class 0, the weight of class 1, and its number of rows.
+_FIELDS, _ROW_COUNT = np.uint64(3), 2
+_PURE = np.finfo(np.float64).eps
+# How a rank finds its bucket: it is the bucket; by a count kept for every word of the bitmap;
+# or by counts kept only for words with a bit set, which a second bitmap locates.
+_BY_RANK, _BY_WORD, _BY_MARKED_WORD = 0, 1, 2
+
+
+@intrinsic
+def _popcount(typing_context: Any, word: Any) -> Any:
+    return uint64(uint64), lambda context, builder, signature, args: builder.ctpop(args[0])
+
+
+@_helper
+def _bit(position: Any) -> Any:
+    return _ONE << (position & _LOW_SIX)
+
+
+@_helper
+def _next_random(state: Any) -> Any:
+    """Knuth's 64-bit linear congruential step; only the high bits are ever used."""
+    return state * uint64(6364136223846793005) + uint64(1442695040888963407)
+
+
+@_helper
+def _entropy(first: float, second: float) -> float:
+    if first <= 0.0 or second <= 0.0:
+        return 0.0
+    total = first + second
+    return -first * np.log(first / total) - second * np.log(second / total)
+
+
+@_helper
+def _impurity(left0: float, left1: float, total0: float, total1: float, entropy: bool) -> float:
+    """The weighted impurity that a cut leaves, up to a factor. Gini is NaN if a side is empty."""
+    right0 = total0 - left0 if total0 > left0 else 0.0
+    right1 = total1 - left1 if total1 > left1 else 0.0
+    if entropy:
+        return _entropy(left0, left1) + _entropy(right0, right1)
+    left, right = left0 + left1, right0 + right1
+    return (left0 * left1 * right + right0 * right1 * left) / (left * right)
+
+
+@_helper
+def _mark(ranks: Array, column: Any, rows: Array, span: Any, bitmap: Array, layout: int) -> None:
+    """Make anchors of the values in `rows[span]`."""
+    for i in range(span[0], span[1]):
+        rank = uint64(ranks[column, rows[i]])
+        word = rank >> _SIX
+        bitmap[word, 0] |= _bit(rank)
+        if layout == _BY_MARKED_WORD:
+            bitmap[word >> _SIX, 2] |= _bit(word)
+
+
+@_helper
+def _count_anchors(bitmap: Array, words: Any, layout: int) -> Any:
+    """Write the running counts that `_pour` reads, and return the number of anchors.
+
+    The bitmap's fields are: 0 the anchors' bits, 1 the anchors before a word (or before the n-th
+    marked word), 2 a bit for each marked word, 3 the marked words before each word of field 2.
+    """
+    anchors = uint64(0)
+    if layout == _BY_WORD:
+        for word in range(words):
+            bitmap[word, 1] = anchors
+            anchors += _popcount(bitmap[word, 0])
+        return anchors
+    marked = uint64(0)
+    for group in range((words >> _SIX) + _ONE):
+        bitmap[group, 3] = marked
+        pending = bitmap[group, 2]
+        while pending:
+            word = (group << _SIX) + _popcount(~pending & (pending - _ONE))
+            pending &= pending - _ONE
+            bitmap[marked, 1] = anchors
+            anchors += _popcount(bitmap[word, 0])
+            marked += _ONE
+        bitmap[marked, 1] = anchors
+    return anchors
+
+
+@_helper
+def _pour(
+    ranks: Array,
+    column: Any,
+    rows: Array,
+    weights: Array,
+    span: Any,
+    bitmap: Array,
+    layout: int,
+    buckets: Array,
+    field: Any,
+    anchor_ranks: Array,
+    are_anchors: bool,
+    count_rows: bool,
+) -> None:
+    """Add the weights of `rows[span]` to their buckets' `field`."""
+    for i in range(span[0], span[1]):
+        rank = uint64(ranks[column, rows[i]])
+        bucket = rank
+        if layout != _BY_RANK:
+            word = slot = rank >> _SIX
+            if layout == _BY_MARKED_WORD:
+                group = word >> _SIX
+                slot = bitmap[group, 3] + _popcount(bitmap[group, 2] & (_bit(word) - _ONE))
+            bits = bitmap[word, 0]
+            below = bitmap[slot, 1] + _popcount(bits & (_bit(rank) - _ONE))
+            bucket = _TWO * below + ((bits >> (rank & _LOW_SIX)) & _ONE)
+            if are_anchors:
+                anchor_ranks[below] = rank
+        buckets[_FIELDS * bucket + field] += weights[i]
+        if count_rows:
+            buckets[_FIELDS * bucket + uint64(_ROW_COUNT)] += 1.0
+
+
+@_helper
+def _scan(buckets: Array, count: Any, totals: Any, size: int, min_leaf: int, entropy: bool) -> Any:
+    """(whether the column varies, the least impurity, the last bucket left of that cut)."""
+    first, last = uint64(0), count - _ONE
+    while buckets[_FIELDS * first] + buckets[_FIELDS * first + _ONE] == 0.0:
+        first += _ONE
+    while buckets[_FIELDS * last] + buckets[_FIELDS * last + _ONE] == 0.0:
+        last -= _ONE
+    least, best = np.inf, first
+    left0 = left1 = left_rows = 0.0
+    for bucket in range(first, last):
+        left0 += buckets[_FIELDS * bucket]
+        left1 += buckets[_FIELDS * bucket + _ONE]
+        if min_leaf > 1:
+            left_rows += buckets[_FIELDS * bucket + uint64(_ROW_COUNT)]
+            if left_rows < min_leaf or size - left_rows < min_leaf:
+                continue
+        impurity = _impurity(left0, left1, totals[0], totals[1], entropy)
+        if impurity < least:
+            least, best = impurity, bucket
+    return first < last, least, best
+
+
+@_helper
+def _rank_range(ranks: Array, column: Any, rows: Array, span: Any, low: Any, high: Any) -> Any:
+    for i in range(span[0], span[1]):
+        rank = uint64(ranks[column, rows[i]])
+        low = rank if rank < low else low
+        high = rank if rank > high else high
+    return low, high
+
+
+@_helper
+def _first_rank_above(values: Array, column: Any, low: Any, high: Any, threshold: float) -> Any:
+    """The caller knows that the value at `low` is not above `threshold`, and that at `high` is."""
+    while low + _ONE < high:
+        middle = (low + high) >> _ONE
+        if values[column, middle] > threshold:
+            high = middle
+        else:
+            low = middle
+    return high
+
+
+@_helper
+def _left_of(ranks: Array, column: Any, rows: Array, weights: Array, span: Any, cut: Any) -> Any:
+    """The weight and the number of the rows whose rank is below `cut`."""
+    weight, count = 0.0, 0
+    for i in range(span[0], span[1]):
+        is_left = ranks[column, rows[i]] < cut
+        weight += weights[i] * is_left
+        count += is_left
+    return weight, count
+
+
+@_helper
+def _partition(
+    ranks: Array, column: Any, rows: Array, weights: Array, span: Any, cut: Any, spare: Any
+) -> Any:
+    """Move the rows below `cut` to the front of `span`, in order, so that reads stay sequential.
+
+    Returns where the others start, both sides' weights, and how near to `cut` each side comes.
+    """
+    left, right = span[0], spare
+    left_weight = right_weight = 0.0
+    # Unsigned distances wrap round for the other side's rows, so the minima need no branch.
+    left_gap = right_gap = ~uint64(0)
+    for i in range(span[0], span[1]):
+        row, weight = rows[i], weights[i]
+        rank = uint64(ranks[column, row])
+        rows[left] = rows[right] = row
+        weights[left] = weights[right] = weight
+        is_left = uint64(rank < cut)
+        left += is_left
+        right += _ONE - is_left
+        left_part = weight * np.int64(is_left)
+        left_weight += left_part
+        right_weight += weight - left_part
+        left_gap = cut - _ONE - rank if cut - _ONE - rank < left_gap else left_gap
+        right_gap = rank - cut if rank - cut < right_gap else right_gap
+    for i in range(right - spare):
+        rows[left + i] = rows[spare + i]
+        weights[left + i] = weights[spare + i]
+    return left, left_weight, right_weight, left_gap, right_gap
+
+
+@_helper
+def _gather(
+    labels: Array,
+    row_weights: Array,
+    draws: Array,
+    span: Any,
+    merge_repeats: bool,
+    repeats: Array,
+    rows: Array,
+    weights: Array,
+    second: Any,
+) -> Any:
+    """List a tree's rows, class 0 from the start and class 1 from `second`.
+
+    Returns the end and the weight of each list. Rows of no weight are left out.
+    """
+    if merge_repeats:
+        for i in range(span[0], span[1]):
+            repeats[draws[i]] += 1
+        span = (uint64(0), uint64(len(labels)))
+    end0, end1 = uint64(0), second
+    total0 = total1 = 0.0
+    for i in range(span[0], span[1]):
+        row = i if merge_repeats else uint64(draws[i])
+        weight = row_weights[row]
+        if merge_repeats:
+            weight *= repeats[row]
+            repeats[row] = 0
+        rows[end0] = rows[end1] = row
+        weights[end0] = weights[end1] = weight
+        label, present = uint64(labels[row]), uint64(weight > 0.0)
+        end0 += present & ~label
+        end1 += present & label
+        positive = weight * np.int64(label)
+        total0 += weight - positive
+        total1 += positive
+    return end0, end1, total0, total1
+
+
+@njit(cache=True, error_model="numpy", nogil=True)
+def grow_trees(
+    ranks: Array,
+    values: Array,
+    levels: Array,
+    labels: Array,
+    row_weights: Array,
+    draws: Array,
+    merge_repeats: bool,
+    balance_classes: bool,
+    max_depth: int,
+    min_split: int,
+    min_leaf: int,
+    max_features: int,
+    entropy: bool,
+    random_cuts: bool,
+    seed: int,
+    links: Array,
+    numbers: Array,
+    sizes: Array,
+) -> int:
+    """Grow `len(sizes)` trees, each on an equal share of `draws`; return the nodes written.
+
+    `links`, `numbers` and `sizes` are filled as `imbbench_methods.kernels.trees.Trees` describes.
+    """
+    n_columns, n_rows = ranks.shape
+    per_tree = len(draws) // len(sizes)
+    second, spare = uint64(per_tree + 1), uint64(2 * per_tree + 2)
+    rows = np.empty(3 * per_tree + 3, np.uint32)
+    weights = np.empty(3 * per_tree + 3, np.float64)
+    buckets = np.empty(3 * (2 * per_tree + 16), np.float64)
+    anchor_ranks = np.empty(per_tree, np.uint32)
+    repeats = np.empty(n_rows if merge_repeats else 0, np.uint32)
+    for i in range(len(repeats)):
+        repeats[i] = 0
+    columns = np.empty(n_columns, np.uint32)
+    for i in range(n_columns):
+        columns[i] = i
+    bitmap = np.empty((n_rows // 64 + 2, 4), np.uint64)
+    for i in range(len(bitmap)):
+        bitmap[i, 0] = bitmap[i, 2] = 0
+    # The right-hand children still to be grown: node, depth, both spans; and both class weights.
+    height = (max_depth if max_depth < per_tree else per_tree) + 1
+    waiting = np.empty((height, 6), np.uint64)
+    waiting_totals = np.empty(2 * height, np.float64)
+    state = _next_random(uint64(seed))
+    count_rows = min_leaf > 1
+    used = 0
+
+    for tree in range(len(sizes)):
+        share = (uint64(tree * per_tree), uint64((tree + 1) * per_tree))
+        end0, end1, total0, total1 = _gather(
+            labels, row_weights, draws, share, merge_repeats, repeats, rows, weights, second
+        )
+        if balance_classes and total0 > 0.0 and total1 > 0.0:
+            for i in range(second, end1):
+                weights[i] *= total0 / total1
+            total1 = total0
+        start0, start1 = uint64(0), second
+        root = node = used
+        used += 1
+        depth = n_waiting = 0
+
+        while True:
+            spans = ((start0, end0), (start1, end1))
+            size0, size1 = np.int64(end0 - start0), np.int64(end1 - start1)
+            size, total = size0 + size1, total0 + total1
+            links[node, 0] = links[node, 1] = 0
+            numbers[node, 0] = np.inf
+            numbers[node, 1] = total1 / total if total > 0.0 else 0.5
+            least, best_column, best_cut, best_threshold = np.inf, uint64(0), uint64(0), 0.0
+
+            is_mixed = 2.0 * total0 * total1 > _PURE * total * total
+            if is_mixed and depth < max_depth and size >= min_split and size >= 2 * min_leaf:
+                rarer = 1 if size1 <= size0 else 0
+                rare_span, common_span = (spans[1], spans[0]) if rarer else spans
+                # A limit on leaves can force a cut inside a gap, so then every row is an anchor.
+                n_marks = size if count_rows else (size1 if rarer else size0)
+                any_varies = False
+                # As in scikit-learn, constant columns count towards `max_features`, but the
+                # search goes on until one column varies.
+                for visited in range(n_columns):
+                    if (visited >= max_features and any_varies) or least == 0.0:
+                        break
+                    state = _next_random(state)
+                    step = ((state >> uint64(32)) * uint64(n_columns - visited)) >> uint64(32)
+                    pick = uint64(visited) + step
+                    column = uint64(columns[pick])
+                    columns[pick] = columns[visited]
+                    columns[visited] = column
+                    n_levels = uint64(levels[column])
+                    if n_levels == _ONE:
+                        continue
+
+                    threshold = 0.0
+                    if random_cuts:
+                        low, high = _rank_range(ranks, column, rows, spans[0], n_levels, uint64(0))
+                        low, high = _rank_range(ranks, column, rows, spans[1], low, high)
+                        if low == high:
+                            continue
+                        any_varies = True
+                        state = _next_random(state)
+                        lowest, highest = np.float64(values[column, low]), values[column, high]
+                        threshold = lowest + (highest - lowest) * ((state >> uint64(11)) * 2.0**-53)
+                        threshold = threshold if threshold < highest else lowest
+                        cut = _first_rank_above(values, column, low, high, threshold)
+                        left0, rows0 = _left_of(ranks, column, rows, weights, spans[0], cut)
+                        left1, rows1 = _left_of(ranks, column, rows, weights, spans[1], cut)
+                        if rows0 + rows1 < min_leaf or size - rows0 - rows1 < min_leaf:
+                            continue
+                        impurity = _impurity(left0, left1, total0, total1, entropy)
+                    else:
+                        layout, n_buckets, n_anchors = _BY_RANK, n_levels, uint64(0)
+                        if n_levels > uint64(2 * n_marks + 8):
+                            words = (n_levels + _LOW_SIX) >> _SIX
+                            layout = _BY_WORD if words <= uint64(2 * size) else _BY_MARKED_WORD
+                            _mark(ranks, column, rows, rare_span, bitmap, layout)
+                            if count_rows:
+                                _mark(ranks, column, rows, common_span, bitmap, layout)
+                            n_anchors = _count_anchors(bitmap, words, layout)
+                            n_buckets = _TWO * n_anchors + _ONE
+                        for slot in range(_FIELDS * n_buckets):
+                            buckets[slot] = 0.0
+                        for label in range(2):
+                            _pour(
+                                ranks,
+                                column,
+                                rows,
+                                weights,
+                                spans[1] if label else spans[0],
+                                bitmap,
+                                layout,
+                                buckets,
+                                uint64(label),
+                                anchor_ranks,
+                                count_rows or label == rarer,
+                                count_rows,
+                            )
+                        for anchor in range(n_anchors):
+                            word = uint64(anchor_ranks[anchor]) >> _SIX
+                            bitmap[word, 0] = bitmap[word >> _SIX, 2] = 0
+                        varies, impurity, bucket = _scan(
+                            buckets, n_buckets, (total0, total1), size, min_leaf, entropy
+                        )
+                        if not varies:
+                            continue
+                        any_varies = True
+                        cut = bucket + _ONE
+                        if layout != _BY_RANK:
+                            cut = uint64(anchor_ranks[bucket >> _ONE]) + (bucket & _ONE)
+                    if impurity < least:
+                        least, best_column, best_cut = impurity, column, cut
+                        best_threshold = threshold
+
+            if least < np.inf:
+                middle0, left0, right0, left_gap, right_gap = _partition(
+                    ranks, best_column, rows, weights, spans[0], best_cut, spare
+                )
+                middle1, left1, right1, left_gap1, right_gap1 = _partition(
+                    ranks, best_column, rows, weights, spans[1], best_cut, spare
+                )
+                if not random_cuts:
+                    low = best_cut - _ONE - (left_gap if left_gap < left_gap1 else left_gap1)
+                    high = best_cut + (right_gap if right_gap < right_gap1 else right_gap1)
+                    best_threshold = (
+                        values[best_column, low] / 2.0 + values[best_column, high] / 2.0
+                    )
+                links[node, 0], links[node, 1] = best_column, used - node
+                numbers[node, 0] = best_threshold
+                depth += 1
+                waiting[n_waiting, 0], waiting[n_waiting, 1] = used + 1, depth
+                waiting[n_waiting, 2], waiting[n_waiting, 3] = middle0, end0
+                waiting[n_waiting, 4], waiting[n_waiting, 5] = middle1, end1
+                waiting_totals[2 * n_waiting], waiting_totals[2 * n_waiting + 1] = right0, right1
+                n_waiting += 1
+                node, end0, end1, total0, total1 = used, middle0, middle1, left0, left1
+                used += 2
+            elif n_waiting:
+                n_waiting -= 1
+                node, depth = np.int64(waiting[n_waiting, 0]), np.int64(waiting[n_waiting, 1])
+                start0, end0 = waiting[n_waiting, 2], waiting[n_waiting, 3]
+                start1, end1 = waiting[n_waiting, 4], waiting[n_waiting, 5]
+                total0, total1 = waiting_totals[2 * n_waiting], waiting_totals[2 * n_waiting + 1]
+            else:
+                break
+        sizes[tree] = used - root
+    return used
