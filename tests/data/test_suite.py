@@ -1,11 +1,17 @@
 import re
+from contextlib import suppress
+from itertools import product
 
 import pytest
 
 import imbbench
+import imbbench_methods
 import imbbench_suites
 from imbbench.data.suite import Cross, read_suite
 from imbbench.data.table import TableOptions
+from imbbench.plugins import load_registry
+from imbbench.spec.factories import UnavailableMethod
+from imbbench.spec.parse import parse
 from imbbench_suites import keel_names
 
 REGISTRY = imbbench.Registry()
@@ -79,3 +85,42 @@ def test_mistakes_get_one_line(tmp_path, text, message):
     with pytest.raises(imbbench.InputError, match=re.escape(message)) as caught:
         written(tmp_path, text)
     assert "\n" not in str(caught.value)
+
+
+def pipelines(suite, grid):
+    """Of all its entries, whatever their conditions."""
+    return {
+        "+".join(step for step in steps if step != "none")
+        for entry in SUITES[suite].grids[grid]
+        for steps in product(
+            entry.features or ["none"], entry.samplers or ["none"], entry.classifiers
+        )
+    }
+
+
+def methods(suite, grid):
+    return set(re.findall(r"\w+", " ".join(pipelines(suite, grid))))
+
+
+@pytest.mark.parametrize("suite", SUITES)
+def test_every_grid_is_made_of_valid_specs_and_no_default_needs_torch(suite):
+    registry = load_registry(())
+    for text in pipelines(suite, "full"):
+        with suppress(UnavailableMethod):
+            assert parse(text, registry).text
+    assert not any(registry.methods[name].requires for name in methods(suite, "default"))
+
+
+def test_keels_full_grid_covers_every_method_that_needs_no_amount():
+    registry = imbbench.Registry()
+    imbbench_methods.imbbench_register(registry)
+    shipped = set(registry.methods)
+    assert shipped - methods("keel", "full") - {"none"} == {"min_risk"}
+    assert len(pipelines("keel", "default")) >= 60
+    assert len(pipelines("keel", "full")) >= 150
+
+
+def test_the_card_grid_has_the_usual_contenders():
+    assert len(pipelines("creditcard", "default")) >= 20
+    assert {"smote_enn", "random_forest", "min_risk"} <= methods("creditcard", "default")
+    assert not {"svm", "knn"} & methods("creditcard", "full")

@@ -42,9 +42,19 @@ def _appended_rows(X: pd.DataFrame, y: np.ndarray) -> np.ndarray:
     for first in range(start, start + min(5, run // 4)) if len(columns) > 1 else ():
         real = own & (np.arange(len(y)) < first)
         if all(_covers(values[real], values[first:]) for values in columns):
-            marked[first:] = True
+            marked[first + _real_rows_leading(X, np.flatnonzero(own), first) :] = True
             break
     return marked
+
+
+def _real_rows_leading(X: pd.DataFrame, rows: np.ndarray, first: int) -> int:
+    """How many rows from `first` lie on no line, if most of those after them do."""
+    steps = _fine_steps(X, rows)
+    if len(steps) < _FEWEST_COLUMNS or len(rows) > _MOST_ROWS:
+        return 0
+    cloud = _Cloud.of(X, rows, steps)
+    on_line = cloud.lines_through(cloud.points[rows >= first][:_PROBES]).any(axis=1)
+    return int(on_line.argmax()) if on_line.mean() > 0.75 else 0
 
 
 def _covers(real: np.ndarray, added: np.ndarray) -> bool:
@@ -119,7 +129,7 @@ class _Cloud:
         count = len(self.points)
         probes = self.points[random.choice(count, min(count, _PROBES), replace=False)]
         moves = random.choice([-shift, shift], probes.shape) * self.steps
-        lines = self._lines_through(probes + moves)
+        lines = self.lines_through(probes + moves)
         # A rule such as amount = balance puts rows on one line; a sampler draws many lines.
         parallels = (np.abs(lines @ lines.T) > 0.9999).mean(axis=1)
         return float(np.mean((parallels > 0) & (parallels < 0.15)))
@@ -129,13 +139,13 @@ class _Cloud:
         inner = np.zeros(len(self.points), dtype=bool)
         while (~inner).sum() > 2:
             rest = _Cloud(self.points[~inner], self.steps)
-            found = rest._lines_through(rest.points).any(axis=1)
+            found = rest.lines_through(rest.points).any(axis=1)
             if not found.any():
                 break
             inner[~inner] = found
         return inner
 
-    def _lines_through(self, chosen: np.ndarray) -> np.ndarray:
+    def lines_through(self, chosen: np.ndarray) -> np.ndarray:
         """For each position, the direction of a line between points that it is on; else zeros."""
         tree = KDTree(self.points)
         count = min(_NEIGHBOURS, len(self.points))
