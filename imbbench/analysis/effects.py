@@ -32,7 +32,7 @@ class Effects:
     duels: Duels
 
 
-def imbalance_effects(table: Standings, pipelines: Pipelines) -> Effects:
+def imbalance_changes(table: Standings, pipelines: Pipelines) -> list[Change]:
     """Samplers and wrappers (class weights, a tuned threshold) against the bare classifier."""
     columns = _columns(table, pipelines)
     changes = []
@@ -43,10 +43,10 @@ def imbalance_effects(table: Standings, pipelines: Pipelines) -> Effects:
             changes.append(
                 Change(treatment, table.methods[plain], sampler != "none", column, plain)
             )
-    return _tested(table, changes)
+    return changes
 
 
-def feature_effects(table: Standings, pipelines: Pipelines) -> Effects:
+def feature_changes(table: Standings, pipelines: Pipelines) -> list[Change]:
     """Feature steps against the same pipeline without one."""
     columns = _columns(table, pipelines)
     changes = []
@@ -54,11 +54,11 @@ def feature_effects(table: Standings, pipelines: Pipelines) -> Effects:
         plain = columns.get(("none", sampler, wrapper, base), column)
         if plain != column:
             changes.append(Change(features, table.methods[plain], False, column, plain))
-    return _tested(table, changes)
+    return changes
 
 
 def resampling_finding(table: Standings, pipelines: Pipelines, effects: Effects) -> str | None:
-    """How often a sampler alone helped or hurt, of `imbalance_effects`."""
+    """How often a sampler alone helped or hurt, among the effects of `imbalance_changes`."""
     alone = [
         at
         for at, change in enumerate(effects.changes)
@@ -127,6 +127,6 @@ def _columns(table: Standings, pipelines: Pipelines) -> dict[tuple[str, str, str
     return columns
 
 
-def _tested(table: Standings, changes: list[Change]) -> Effects:
+def tested(table: Standings, changes: list[Change]) -> Effects:
     treated, plain = [change.treated for change in changes], [change.plain for change in changes]
     return Effects(changes, table.duels(treated, plain))

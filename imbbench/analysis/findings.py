@@ -3,7 +3,8 @@
 import numpy as np
 
 from imbbench.analysis.standings import Standings
-from imbbench.analysis.words import counted, listed, score_text, seconds_text, share_text
+from imbbench.analysis.words import counted, listed, p_text, score_text, seconds_text, share_text
+from imbbench.stats.friedman import friedman
 
 # Below this many units, each data set is also tested over its own folds.
 FEW_UNITS = 10
@@ -82,6 +83,25 @@ def optimism(table: Standings) -> str | None:
         f"The best of {len(table.methods)} scores is optimistic, since the same folds chose it and "
         "measured it: expect somewhat less on new data."
     )
+
+
+def overall(table: Standings) -> str:
+    """The tests of whether the methods differ at all."""
+    corrected, uncorrected = table.friedman, friedman(table.unit_ranks, tie_correction=False)
+    sentence = (
+        f"Friedman χ² = {corrected.statistic:.3f}, p {_p(corrected.p)}; "
+        f"Iman–Davenport F = {corrected.f:.2f}, p {_p(corrected.f_p)}"
+    )
+    if abs(uncorrected.statistic - corrected.statistic) > 1e-9:
+        sentence += (
+            f" (without the correction for ties, χ² = {uncorrected.statistic:.2f} "
+            f"and F = {uncorrected.f:.2f})"
+        )
+    return f"{sentence}. Nemenyi's critical difference is {table.critical_difference:.2f}."
+
+
+def _p(p: float) -> str:
+    return f"= {p_text(p)}".replace("= <", "< ")
 
 
 def _leader(table: Standings) -> str:

@@ -9,7 +9,6 @@ import pandas as pd
 
 from imbbench.analysis import findings, formats
 from imbbench.analysis.formats import Block, Grid
-from imbbench.analysis.standings import Standings
 from imbbench.analysis.words import p_text, score_text, seconds_text, share_text
 from imbbench.errors import unknown
 from imbbench.stats.friedman import friedman
@@ -83,7 +82,7 @@ def _blocks(comparison: "Comparison") -> Iterator[Block]:
     if len(table.methods) < 2:
         return
     if len(table.unit_ranks) > 1:
-        yield _overall(table)
+        yield findings.overall(table)
     how = f"{table.test} with Holm over {table.units_text}"
     reference = comparison.baseline or f"the best, {comparison.best}"
     bayesian = "correlated t-test" if table.over_folds else "signed-rank test"
@@ -132,24 +131,6 @@ def _ranking(comparison: "Comparison") -> Grid:
         if name in ranking:
             columns[header] = [write(value) for value in ranking[name]]
     return Grid(findings.scope(table), columns, (table.scores.noun,), footer)
-
-
-def _overall(table: Standings) -> str:
-    overall, uncorrected = table.friedman, friedman(table.unit_ranks, tie_correction=False)
-    sentence = (
-        f"Friedman χ² = {overall.statistic:.3f}, p {_p(overall.p)}; "
-        f"Iman–Davenport F = {overall.f:.2f}, p {_p(overall.f_p)}"
-    )
-    if abs(uncorrected.statistic - overall.statistic) > 1e-9:
-        sentence += (
-            f" (without the correction for ties, χ² = {uncorrected.statistic:.2f} "
-            f"and F = {uncorrected.f:.2f})"
-        )
-    return f"{sentence}. Nemenyi's critical difference is {table.critical_difference:.2f}."
-
-
-def _p(p: float) -> str:
-    return f"= {p_text(p)}".replace("= <", "< ")
 
 
 def _pairs(title: str, pairs: pd.DataFrame, names: dict[str, str], footer: str = "") -> Grid:

@@ -90,6 +90,11 @@ class Standings:
         return self.values.mean(axis=0)
 
     @cached_property
+    def dataset_ranks(self) -> np.ndarray:
+        """The ranks on each data set, whatever the unit."""
+        return ranks(_upwards(self.scores.means, self.scores))
+
+    @cached_property
     def intervals(self) -> np.ndarray | None:
         """(low, high) for each mean rank, where there are enough units."""
         if len(self.unit_ranks) < FEWEST_UNITS_FOR_INTERVALS:

@@ -1,6 +1,7 @@
 """The text that ends a run: the top of the ranking and what it means."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -25,7 +26,7 @@ def summary(results: Results, metric: str | None = None, top: int = 10) -> str:
     except InputError as error:
         return f"No ranking: {error}."
     blocks: list[Block] = [
-        _top(table, tables.get(companion_metric(metric)), top),
+        _top(ranking_grid(table, tables), top),
         findings.finding(table),
         *advice(results, tables, table),
         *table.scores.notes,
@@ -85,24 +86,32 @@ def fitting_code(results: Results, spec: str, positive: str | None = None) -> st
     )
 
 
-def _top(table: Standings, companion: Scores | None, top: int) -> Grid:
+def ranking_grid(table: Standings, tables: Mapping[str, Scores]) -> Grid:
+    """The ranking in brief, with a second metric beside the first."""
+    companion = tables.get(companion_metric(table.scores.metric))
     names, footer = findings.marked_names(table)
     columns = {"#": [str(place) for place in findings.places(table)], "pipeline": names}
     if not table.over_folds:
         columns["mean rank"] = [f"{rank:.2f}" for rank in table.mean_ranks]
-    columns[table.scores.metric] = [score_text(mean) for mean in table.means]
-    if table.margins is not None:
-        columns["±95%"] = [score_text(margin) for margin in table.margins]
-    if companion is not None:
-        columns[companion.metric] = [score_text(mean) for mean in table.beside(companion)]
-    if table.seconds is not None:
-        columns["fit time"] = [seconds_text(seconds) for seconds in table.seconds]
-    if table.failed is not None:
-        columns["failed"] = [share_text(share) for share in table.failed]
-    if len(table.methods) > top:
-        footer = f"{footer} {len(table.methods) - top} more are not shown.".strip()
-    shown = {header: cells[:top] for header, cells in columns.items()}
-    return Grid(findings.scope(table), shown, left=("pipeline",), footer=footer)
+    for header, values, write in (
+        (table.scores.metric, table.means, score_text),
+        ("±95%", table.margins, score_text),
+        (companion.metric if companion else "", companion and table.beside(companion), score_text),
+        ("fit time", table.seconds, seconds_text),
+        ("failed", table.failed, share_text),
+    ):
+        if values is not None:
+            columns[header] = [write(value) for value in values.tolist()]
+    return Grid(findings.scope(table), columns, ("pipeline",), footer)
+
+
+def _top(grid: Grid, top: int) -> Grid:
+    hidden = len(grid.columns["#"]) - top
+    return replace(
+        grid,
+        columns={header: cells[:top] for header, cells in grid.columns.items()},
+        footer=f"{grid.footer} {hidden} more not shown.".strip() if hidden > 0 else grid.footer,
+    )
 
 
 def _each_dataset(table: Standings) -> Grid:

@@ -1,1 +1,1 @@
-"""The static leaderboard."""
+"""The leaderboard as static files that need no server."""

@@ -1,0 +1,109 @@
+"""Turns results into the site."""
+
+from collections.abc import Iterator
+from functools import cache, partial
+from importlib.resources import files
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from imbbench.analysis import findings
+from imbbench.analysis.scores import chosen_metric, read_scores
+from imbbench.analysis.standings import DEFAULT_ROPE
+from imbbench.analysis.verdict import ranking_grid
+from imbbench.analysis.words import counted, score_text, share_text
+from imbbench.errors import InputError
+from imbbench.site import links, payloads
+from imbbench.site.curves import polyline
+from imbbench.site.dataset_pages import describe_dataset
+from imbbench.site.files import write_site
+from imbbench.site.method_pages import describe_methods
+from imbbench.site.views import EVERYTHING, all_views, imbalance_ratio
+from imbbench.store.results import Results
+
+
+def build_site(results: Results, folder: Path, metric: str | None = None) -> Path:
+    """Write the site into `folder`, and return the path of its first page.
+
+    It opens on `metric`, by default the last run's. Files of an earlier build are replaced or
+    removed; no other file is touched.
+    """
+    folder = Path(folder)
+    write_site(folder, dict(_site_files(results, chosen_metric(results, metric))))
+    return folder / "index.html"
+
+
+def _site_files(results: Results, metric: str) -> Iterator[tuple[str, str]]:
+    tables = read_scores(results)
+    tables = {metric: tables[metric]} | tables
+    views = list(all_views(results, tables))
+    if not views:
+        raise InputError("no pipeline has finished all the folds of a data set yet")
+
+    for asset in (files("imbbench.site") / "static").iterdir():
+        yield f"static/{asset.name}", asset.read_text(encoding="utf-8")
+    yield "data/catalogue.js", payloads.script("catalogue", payloads.catalogue(results, views))
+    for view in views:
+        key = f"board.{view.key}"
+        yield f"data/{key}.js", payloads.script(key, payloads.board(results, tables, view.table))
+        if view.band == EVERYTHING:
+            key = f"pairs.{view.key}"
+            yield f"data/{key}.js", payloads.script(key, payloads.pairs(view.table))
+
+    datasets = [describe_dataset(results, tables, name) for name in tables[metric].datasets]
+    suite_rankings = {view.suite: view.table for view in reversed(views) if view.band == EVERYTHING}
+    rankings = [view.table for view in views if suite_rankings[view.suite] is view.table]
+    rankings += [page.table for page in datasets if page.table]
+    methods = list(describe_methods(results, tables, rankings))
+    first = views[0].table
+    templates = _templates(results)
+    templates.globals.update(results=results, datasets=datasets, methods=methods, first=first)
+
+    pages = ["index", "resampling", "time", "versus", "methods", "protocol"]
+    if len(datasets) > 1:
+        pages += ["difference", "datasets"]
+    ranking = ranking_grid(first, tables)
+    for name in pages:
+        yield (
+            f"{name}.html",
+            templates.get_template(f"{name}.html").render(root="", ranking=ranking),
+        )
+    for template, address, described in (
+        ("dataset.html", links.dataset_page, datasets),
+        ("method.html", links.method_page, methods),
+    ):
+        render = templates.get_template(template).render
+        for page in described:
+            yield address(page.info.name), render(root="../", page=page)
+
+
+def _templates(results: Results) -> Environment:
+    templates = Environment(
+        loader=PackageLoader("imbbench.site"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters.update(
+        counted=counted,
+        dataset_page=links.dataset_page,
+        finding=findings.finding,
+        imbalance_ratio=imbalance_ratio,
+        linked=cache(partial(_linked_spec, results)),
+        method_page=links.method_page,
+        polyline=polyline,
+        score=score_text,
+        share=share_text,
+        testable=findings.testable,
+    )
+    templates.globals["rope"] = DEFAULT_ROPE
+    return templates
+
+
+def _linked_spec(results: Results, spec: str, root: str) -> Markup:
+    link = Markup('<a href="{}{}">{}</a>')
+    pieces = links.spec_parts(results, spec)
+    return Markup("<wbr>").join(link.format(root, to, text) if to else text for text, to in pieces)

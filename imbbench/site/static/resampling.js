@@ -1,0 +1,96 @@
+"use strict";
+
+// The change at which a cell's colour is strongest; the same in every map, so that they compare.
+const FULL_COLOUR = 0.1;
+
+function heatCell(view, effects, at, choice) {
+  if (at === undefined) return el("td", {}, "·");
+  const [change, outcome] = [effects.difference[at], effects.outcome[at]];
+  const [a, b] = [view.names[effects.treated[at]], view.names[effects.plain[at]]];
+  const [wins, ties] = [effects.wins[at], effects.ties[at]];
+  const colour = change > 0 !== view.lowerIsBetter ? "better" : "worse";
+  const strength = 90 * Math.min(Math.abs(change) / FULL_COLOUR, 1) ** 0.75;
+  const failed = Math.max(view.failed[effects.treated[at]], view.failed[effects.plain[at]]);
+  const tip = present([
+    `${a} against ${b}`,
+    `Win/tie/loss ${wins}/${ties}/${view.unitCount - wins - ties} over ${view.units}`,
+    `p ${show.p(effects.p[at])}; with Holm ${show.p(effects.pHolm[at])}`,
+    failed > 0 && `${show.share(failed)} of fits failed`,
+  ]).join("\n");
+  const href = linkTo("versus.html", { a, b, metric: view.metric, unit: choice.unit });
+  const style = `background:color-mix(in srgb,var(--${colour}-fill) ${strength}%,var(--faint))`;
+  return el("td", { style, class: outcome !== 0 && "significant" },
+    el("a", { href: choice.band === "all" && href, tabindex: 0, "data-tip": tip },
+      show.change(change), failed > 0 && "†",
+      outcome !== 0 && el("sup", {}, outcome > 0 ? " ▲" : " ▼")));
+}
+
+function heatMap(view, kind, choice) {
+  const effects = view[kind];
+  if (!effects.treatment.length) return null;
+  const contexts = effects.plain.map((column) => view.names[column]);
+  const distinct = (names) => [...new Set(names)].sort();
+  const cells = new Map(effects.treatment.map((name, at) => [`${name}\n${contexts[at]}`, at]));
+  const cell = (treatment, context) => heatCell(view, effects, cells.get(`${treatment}\n${context}`), choice);
+  const treatments = (resamples) =>
+    distinct(effects.treatment.filter((_, at) => effects.resamples[at] === resamples));
+  // Feature steps are few and their contexts many, so that map lies the other way round.
+  const sideways = kind === "features";
+  const columns = sideways ? treatments(false) : distinct(contexts);
+  const groups = sideways
+    ? [["", distinct(contexts)]]
+    : [["Resampling", treatments(true)], ["Without resampling", treatments(false)]];
+  const body = groups.filter(([, rows]) => rows.length).map(([title, rows]) =>
+    el("tbody", {},
+      title && el("tr", {}, el("th", { class: "group", scope: "rowgroup" }, title)),
+      rows.map((row) => el("tr", {},
+        el("th", { scope: "row" }, row),
+        columns.map((column) => (sideways ? cell(column, row) : cell(row, column)))))));
+  const head = el("tr", {}, el("td"), columns.map((name) => el("th", { scope: "col" }, breakable(name))));
+  return el("div", { class: "card padded" },
+    el("h3", {}, `Change in ${view.metric}`, view.lowerIsBetter && " (lower is better)"),
+    el("div", { class: "scroll" }, el("table", { class: "heat" }, el("thead", {}, head), body)));
+}
+
+function key(view, against) {
+  return el("p", { class: "caption" },
+    `Each cell is the mean change against ${against}, paired over ${view.units}: `,
+    el("b", { class: "better" }, "blue"), " is better and ", el("b", { class: "worse" }, "orange"),
+    ` worse. ▲ and ▼ are significantly better and worse (${view.test} with Holm over each map, `,
+    `α = ${view.alpha}). † includes failed fits.`);
+}
+
+start(async () => {
+  const { views, menus } = narrow(catalogue.views, ["suite", "band"]);
+  const metrics = [...new Set(views.map(({ metric }) => metric))].filter((name) => name !== "fit_seconds");
+  const choices = [];
+  for (const [name, title, thresholded, usual] of [
+    ["ranking", "Ranking metric", false, "average_precision"],
+    ["thresholded", "Thresholded metric", true, "f1"],
+  ]) {
+    const values = metrics.filter((metric) => catalogue.thresholded.includes(metric) === thresholded);
+    const wishes = [address().get(name), address().get("metric"), metrics[0], usual, values[0]];
+    const metric = wishes.find((wish) => values.includes(wish));
+    menus.push(menu(name, title, values, metric));
+    if (metric) choices.push(narrow(views.filter((view) => view.metric === metric), ["unit"]));
+  }
+  const boards = await Promise.all(choices.map(({ view }) => load("board", view)));
+  return () => {
+    const maps = (kind) => present(boards.map((board, at) => heatMap(board, kind, choices[at].view)));
+    const [imbalance, features] = [maps("imbalance"), maps("features")];
+    const finding = present(boards.map((board) => board.resamplingFinding)).join(" ");
+    fill("finding",
+      el("p", { class: "finding" }, finding
+        || "These results cannot say: no classifier here was run both with and without a sampler."),
+      el("p", { class: "advice" }, boards.at(-1)?.thresholdFinding));
+    fill("controls", menus, choices[0]?.menus);
+    showNotes(boards.map((board) => [board.notes, board.imbalance.tooFew, board.features.tooFew]));
+    fill("maps",
+      imbalance.length > 0 && [el("div", { class: "maps" }, imbalance), key(boards[0], "the bare classifier")],
+      features.length > 0 && [
+        el("h2", {}, "Do feature steps help?"),
+        el("div", { class: "maps" }, features),
+        key(boards[0], "the same pipeline without the step"),
+      ]);
+  };
+});

@@ -1,0 +1,87 @@
+"use strict";
+
+const logSeconds = (seconds) => Math.log10(Math.max(seconds, 1e-6));
+
+function timeTicks([low, high], width) {
+  const factors = (high - low) * 170 < width ? [1, 2, 5] : [1];
+  const found = [];
+  for (let power = Math.floor(low); power <= high; power++) {
+    for (const seconds of factors.map((factor) => factor * 10 ** power)) {
+      const at = Math.log10(seconds);
+      if (at >= low && at <= high) found.push([at, show.seconds(seconds).replace(".0 ", " ")]);
+    }
+  }
+  return found;
+}
+
+/** Labels for the front, best first, each in the first place where it covers no other. */
+function frontLabels(points, plot) {
+  const taken = points.map(({ x, y }) => ({ left: x - 5, right: x + 5, y }));
+  return [...points].reverse().map(({ x, y, name }) => {
+    const text = shortened(name, (plot.right - plot.left) * 0.7);
+    const width = textWidth(text);
+    const place = [[x - width - 8, y - 9], [x - width / 2, y - 14], [x + 8, y - 9], [x + 9, y + 12]]
+      .map(([left, middle]) => ({ left, right: left + width, y: middle }))
+      .find((box) => box.left >= plot.left && box.right <= plot.right && taken.every((other) =>
+        box.right < other.left || box.left > other.right || Math.abs(box.y - other.y) > 12));
+    if (!place) return null;
+    taken.push(place);
+    return svgText(place.left, place.y + 4, "start", text, "label");
+  });
+}
+
+function drawScatter(view, height, rows, front) {
+  const width = byId("chart").clientWidth;
+  const values = view[height];
+  const across = extent(rows.map((row) => logSeconds(view.seconds[row])));
+  const up = extent(rows.map((row) => values[row]));
+  if (height === "rank" || view.lowerIsBetter) up.reverse();
+  const title = height === "rank" ? `Mean rank on ${view.metric}` : `Mean ${view.metric}`;
+  const tall = Math.min(520, width * 1.15);
+  const plot = frame(width, tall,
+    { span: across, ticks: timeTicks(across, width), title: "Time to fit one fold (log scale)" },
+    { span: up, ticks: ticks(up, 7), title });
+  const point = (row) =>
+    ({ x: plot.x(logSeconds(view.seconds[row])), y: plot.y(values[row]), name: view.names[row] });
+  const dot = (row, leading) => svg("circle", {
+    cx: point(row).x, cy: point(row).y, r: leading ? 6 : 4, class: leading ? "point leading" : "point",
+    "data-tip": `${view.names[row]}\n${view.metric} ${show.score(view.mean[row])} · `
+      + `${show.seconds(view.seconds[row])} · ${show.share(view.failed[row])} failed`,
+  });
+  const steps = front.map(point).map(({ x, y }, at) => (at ? `H${x}V${y}` : `M${x} ${y}`));
+  fill("chart", canvas(width, tall, `${title} against time; the table below lists the front`,
+    plot.parts,
+    svgPath("front", `${steps.join("")}H${plot.right}`),
+    rows.filter((row) => !front.includes(row)).map((row) => dot(row, false)),
+    front.map((row) => dot(row, true)),
+    frontLabels(front.map(point), plot)));
+}
+
+start(async () => {
+  const { view: choice, menus } = narrow(catalogue.views.filter(({ metric }) => metric !== "fit_seconds"));
+  const view = await load("board", choice);
+  const heights = view.overFolds ? ["mean"] : ["mean", "rank"];
+  const height = chosen("height", heights);
+  return () => {
+    const front = view.fronts[height];
+    fill("controls", menus, menu("height", "Height", heights, height, { mean: "Mean score", rank: "Mean rank" }));
+    showNotes(view.notes);
+    fill("chart");
+    fill("finding", "No pipeline here has a time.");
+    if (front.length) {
+      const brief = (row) => `${view.names[row]} (${show.score(view.mean[row])} in ${show.seconds(view.seconds[row])})`;
+      fill("finding", front.length === 1
+        ? `${brief(front[0])} is both the fastest and the best.`
+        : `${front.length} of ${view.names.length} pipelines beat everything that is faster, from `
+          + `${brief(front[0])} to ${brief(front.at(-1))}.`);
+      drawScatter(view, height, [...view.names.keys()].filter((row) => view.seconds[row] !== null), front);
+    }
+    fill("caption", `${view.scope}. Up and to the left is better; the blue line is the Pareto front.`);
+    fill("front",
+      headerRow(present(["Pipeline", "Fit time", view.metric, !view.overFolds && "Mean rank", "Place"])),
+      el("tbody", {}, front.map((row) => el("tr", {}, nameCell(view, row), present([
+        show.seconds(view.seconds[row]), show.score(view.mean[row]),
+        !view.overFolds && view.rank[row].toFixed(2), view.place[row],
+      ]).map((text) => el("td", {}, text))))));
+  };
+});
