@@ -96,7 +96,8 @@ class BalancedBagging(_BagsOfColumns):
         # Thinning a bootstrap sample leaves independent draws, so only those need be made.
         for drawn in rng.binomial(size, len(minority) / len(sample), self.n_estimators):
             kept = max(1, min(drawn, size - drawn))
-            yield sample.on(rng.choice(minority, kept), rng.choice(majority, int(kept * ratio)))
+            rows = rng.choice(minority, kept), rng.choice(majority, int(kept * ratio))
+            yield sample.on(*rows).compact()
 
 
 @dataclass(eq=False, repr=False)

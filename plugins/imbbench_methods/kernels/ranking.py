@@ -11,11 +11,15 @@ _SIGN, _LOW_HALF = np.uint64(1 << 31), np.uint64((1 << 32) - 1)
 
 @dataclass(frozen=True)
 class RankedColumns:
-    """Column `c` has `levels[c]` distinct values, and row `r` has `values[c, ranks[c, r]]`."""
+    """Column `c` has `levels[c]` distinct values, and row `r` has `values[c, ranks[c, r]]`.
+
+    `usual_ranks[c]` is the rank of more than seven rows in eight, or else the number of rows.
+    """
 
     ranks: np.ndarray
     values: np.ndarray
     levels: np.ndarray
+    usual_ranks: np.ndarray
 
 
 def to_columns(X: np.ndarray) -> np.ndarray:
@@ -31,7 +35,7 @@ def rank_columns(columns: np.ndarray) -> RankedColumns:
     """Rank what `to_columns` returned. Equal values share a rank."""
     ranks = np.empty(columns.shape, np.uint32)
     values = np.empty(columns.shape, np.float32)
-    levels = np.empty(len(columns), np.uint32)
+    levels, usual_ranks = np.empty((2, len(columns)), np.uint32)
     step = max(1, _CELLS_AT_ONCE // columns.shape[1])
     for start in range(0, len(columns), step):
         block = slice(start, start + step)
@@ -39,8 +43,9 @@ def rank_columns(columns: np.ndarray) -> RankedColumns:
         keys = np.empty(columns[block].shape, np.uint64)
         _pack(columns[block].view(np.uint32), keys)
         keys.sort()
-        _unpack(keys, ranks[block], values[block].view(np.uint32), levels[block])
-    return RankedColumns(ranks, values, levels)
+        value_bits = values[block].view(np.uint32)
+        _unpack(keys, ranks[block], value_bits, levels[block], usual_ranks[block])
+    return RankedColumns(ranks, values, levels, usual_ranks)
 
 
 @njit(cache=True, nogil=True)
@@ -55,7 +60,11 @@ def _pack(float_bits: np.ndarray, keys: np.ndarray) -> None:
 
 @njit(cache=True, nogil=True)
 def _unpack(
-    keys: np.ndarray, ranks: np.ndarray, value_bits: np.ndarray, levels: np.ndarray
+    keys: np.ndarray,
+    ranks: np.ndarray,
+    value_bits: np.ndarray,
+    levels: np.ndarray,
+    usual_ranks: np.ndarray,
 ) -> None:
     for column in range(keys.shape[0]):
         rank = uint64(0)
@@ -68,3 +77,8 @@ def _unpack(
             ranks[column, key & _LOW_HALF] = rank
             value_bits[column, rank] = order - _SIGN if order & _SIGN else _SIGN + _SIGN - order
         levels[column] = rank + uint64(1)
+        median = ranks[column, keys[column, keys.shape[1] // 2] & _LOW_HALF]
+        at_median = 0
+        for row in range(keys.shape[1]):
+            at_median += ranks[column, row] == median
+        usual_ranks[column] = median if 8 * at_median > 7 * keys.shape[1] else keys.shape[1]

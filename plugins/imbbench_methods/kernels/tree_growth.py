@@ -20,7 +20,7 @@ Array = np.ndarray
 _helper = register_jitable(error_model="numpy")
 _ONE, _TWO, _SIX, _LOW_SIX = np.uint64(1), np.uint64(2), np.uint64(6), np.uint64(63)
 # A bucket holds the weight of class 0, the weight of class 1, and its number of rows.
-_FIELDS, _ROW_COUNT = np.uint64(3), 2
+_FIELDS, _ROW_COUNT = np.uint64(3), np.uint64(2)
 _PURE = np.finfo(np.float64).eps
 # How a rank finds its bucket: it is the bucket; by a count kept for every word of the bitmap;
 # or by counts kept only for words with a bit set, which a second bitmap locates.
@@ -41,6 +41,11 @@ def _bit(position: Any) -> Any:
 def _next_random(state: Any) -> Any:
     """Knuth's 64-bit linear congruential step; only the high bits are ever used."""
     return state * uint64(6364136223846793005) + uint64(1442695040888963407)
+
+
+@_helper
+def _random_below(state: Any, limit: int) -> Any:
+    return np.int64(((state >> uint64(32)) * uint64(limit)) >> uint64(32))
 
 
 @_helper
@@ -101,9 +106,23 @@ def _count_anchors(bitmap: Array, words: Any, layout: int) -> Any:
 
 
 @_helper
+def _bucket_of(rank: Any, bitmap: Array, layout: int) -> Any:
+    if layout == _BY_RANK:
+        return rank
+    word = slot = rank >> _SIX
+    if layout == _BY_MARKED_WORD:
+        group = word >> _SIX
+        slot = bitmap[group, 3] + _popcount(bitmap[group, 2] & (_bit(word) - _ONE))
+    bits = bitmap[word, 0]
+    below = bitmap[slot, 1] + _popcount(bits & (_bit(rank) - _ONE))
+    return _TWO * below + ((bits >> (rank & _LOW_SIX)) & _ONE)
+
+
+@_helper
 def _pour(
     ranks: Array,
     column: Any,
+    usual_rank: Any,
     rows: Array,
     weights: Array,
     span: Any,
@@ -116,22 +135,36 @@ def _pour(
     count_rows: bool,
 ) -> None:
     """Add the weights of `rows[span]` to their buckets' `field`."""
+    if layout == _BY_WORD and usual_rank >= ranks.shape[1] and not count_rows:
+        # Most of a forest's time is spent here, so this case has a loop without the tests below.
+        for i in range(span[0], span[1]):
+            rank = uint64(ranks[column, rows[i]])
+            bucket = _bucket_of(rank, bitmap, _BY_WORD)
+            buckets[_FIELDS * bucket + field] += weights[i]
+            if are_anchors:
+                anchor_ranks[bucket >> _ONE] = rank
+        return
+    # Additions to one place in memory wait for each other, so a sparse column's zeros are summed
+    # in a register.
+    usual_weight, usual_rows = 0.0, 0
     for i in range(span[0], span[1]):
         rank = uint64(ranks[column, rows[i]])
-        bucket = rank
-        if layout != _BY_RANK:
-            word = slot = rank >> _SIX
-            if layout == _BY_MARKED_WORD:
-                group = word >> _SIX
-                slot = bitmap[group, 3] + _popcount(bitmap[group, 2] & (_bit(word) - _ONE))
-            bits = bitmap[word, 0]
-            below = bitmap[slot, 1] + _popcount(bits & (_bit(rank) - _ONE))
-            bucket = _TWO * below + ((bits >> (rank & _LOW_SIX)) & _ONE)
-            if are_anchors:
-                anchor_ranks[below] = rank
+        if rank == usual_rank:
+            usual_weight += weights[i]
+            usual_rows += 1
+            continue
+        bucket = _bucket_of(rank, bitmap, layout)
         buckets[_FIELDS * bucket + field] += weights[i]
+        if are_anchors:
+            anchor_ranks[bucket >> _ONE] = rank
         if count_rows:
-            buckets[_FIELDS * bucket + uint64(_ROW_COUNT)] += 1.0
+            buckets[_FIELDS * bucket + _ROW_COUNT] += 1.0
+    if usual_rows:
+        bucket = _bucket_of(usual_rank, bitmap, layout)
+        buckets[_FIELDS * bucket + field] += usual_weight
+        buckets[_FIELDS * bucket + _ROW_COUNT] += usual_rows
+        if are_anchors:
+            anchor_ranks[bucket >> _ONE] = usual_rank
 
 
 @_helper
@@ -148,7 +181,7 @@ def _scan(buckets: Array, count: Any, totals: Any, size: int, min_leaf: int, ent
         left0 += buckets[_FIELDS * bucket]
         left1 += buckets[_FIELDS * bucket + _ONE]
         if min_leaf > 1:
-            left_rows += buckets[_FIELDS * bucket + uint64(_ROW_COUNT)]
+            left_rows += buckets[_FIELDS * bucket + _ROW_COUNT]
             if left_rows < min_leaf or size - left_rows < min_leaf:
                 continue
         impurity = _impurity(left0, left1, totals[0], totals[1], entropy)
@@ -167,15 +200,18 @@ def _rank_range(ranks: Array, column: Any, rows: Array, span: Any, low: Any, hig
 
 
 @_helper
-def _first_rank_above(values: Array, column: Any, low: Any, high: Any, threshold: float) -> Any:
-    """The caller knows that the value at `low` is not above `threshold`, and that at `high` is."""
+def _random_cut(values: Array, column: Any, low: Any, high: Any, state: Any) -> Any:
+    """A uniform threshold between two ranks' values, and the first rank above it."""
+    lowest, highest = np.float64(values[column, low]), np.float64(values[column, high])
+    threshold = lowest + (highest - lowest) * (np.int64(state >> uint64(11)) * 2.0**-53)
+    threshold = threshold if threshold < highest else lowest
     while low + _ONE < high:
         middle = (low + high) >> _ONE
         if values[column, middle] > threshold:
             high = middle
         else:
             low = middle
-    return high
+    return threshold, high
 
 
 @_helper
@@ -264,6 +300,7 @@ def grow_trees(
     ranks: Array,
     values: Array,
     levels: Array,
+    usual_ranks: Array,
     labels: Array,
     row_weights: Array,
     draws: Array,
@@ -300,9 +337,10 @@ def grow_trees(
     bitmap = np.empty((n_rows // 64 + 2, 4), np.uint64)
     for i in range(len(bitmap)):
         bitmap[i, 0] = bitmap[i, 2] = 0
-    # The right-hand children still to be grown: node, depth, both spans; and both class weights.
+    # The right-hand children still to be grown: node, depth, both spans, how many columns are
+    # known to be constant (they lead `columns`); and both class weights.
     height = (max_depth if max_depth < per_tree else per_tree) + 1
-    waiting = np.empty((height, 6), np.uint64)
+    waiting = np.empty((height, 7), np.uint64)
     waiting_totals = np.empty(2 * height, np.float64)
     state = _next_random(uint64(seed))
     count_rows = min_leaf > 1
@@ -320,7 +358,7 @@ def grow_trees(
         start0, start1 = uint64(0), second
         root = node = used
         used += 1
-        depth = n_waiting = 0
+        depth = n_waiting = n_constant = 0
 
         while True:
             spans = ((start0, end0), (start1, end1))
@@ -337,39 +375,39 @@ def grow_trees(
                 rare_span, common_span = (spans[1], spans[0]) if rarer else spans
                 # A limit on leaves can force a cut inside a gap, so then every row is an anchor.
                 n_marks = size if count_rows else (size1 if rarer else size0)
-                any_varies = False
                 # As in scikit-learn, constant columns count towards `max_features`, but the
                 # search goes on until one column varies.
+                n_seen = undrawn_constants = n_constant
                 for visited in range(n_columns):
-                    if (visited >= max_features and any_varies) or least == 0.0:
+                    has_enough = visited >= max_features and n_seen > n_constant
+                    if has_enough or n_seen == n_columns or least == 0.0:
                         break
                     state = _next_random(state)
-                    step = ((state >> uint64(32)) * uint64(n_columns - visited)) >> uint64(32)
-                    pick = uint64(visited) + step
-                    column = uint64(columns[pick])
-                    columns[pick] = columns[visited]
-                    columns[visited] = column
-                    n_levels = uint64(levels[column])
-                    if n_levels == _ONE:
+                    step = _random_below(state, n_columns - visited) - undrawn_constants
+                    if step < 0:
+                        undrawn_constants -= 1
                         continue
+                    column = uint64(columns[n_seen + step])
+                    columns[n_seen + step] = columns[n_seen]
+                    columns[n_seen] = column
+                    n_seen += 1
 
-                    threshold = 0.0
-                    if random_cuts:
-                        low, high = _rank_range(ranks, column, rows, spans[0], n_levels, uint64(0))
-                        low, high = _rank_range(ranks, column, rows, spans[1], low, high)
-                        if low == high:
-                            continue
-                        any_varies = True
-                        state = _next_random(state)
-                        lowest, highest = np.float64(values[column, low]), values[column, high]
-                        threshold = lowest + (highest - lowest) * ((state >> uint64(11)) * 2.0**-53)
-                        threshold = threshold if threshold < highest else lowest
-                        cut = _first_rank_above(values, column, low, high, threshold)
-                        left0, rows0 = _left_of(ranks, column, rows, weights, spans[0], cut)
-                        left1, rows1 = _left_of(ranks, column, rows, weights, spans[1], cut)
-                        if rows0 + rows1 < min_leaf or size - rows0 - rows1 < min_leaf:
-                            continue
-                        impurity = _impurity(left0, left1, total0, total1, entropy)
+                    n_levels = uint64(levels[column])
+                    varies, impurity, cut, threshold = False, np.inf, _ONE, 0.0
+                    if random_cuts or n_levels <= _TWO:
+                        low, high = uint64(0), n_levels - _ONE
+                        if n_levels > _TWO:
+                            low, high = _rank_range(ranks, column, rows, spans[0], high, low)
+                            low, high = _rank_range(ranks, column, rows, spans[1], low, high)
+                        if low < high:
+                            if random_cuts:
+                                state = _next_random(state)
+                                threshold, cut = _random_cut(values, column, low, high, state)
+                            left0, rows0 = _left_of(ranks, column, rows, weights, spans[0], cut)
+                            left1, rows1 = _left_of(ranks, column, rows, weights, spans[1], cut)
+                            varies = 0 < rows0 + rows1 < size
+                            if min_leaf <= rows0 + rows1 <= size - min_leaf:
+                                impurity = _impurity(left0, left1, total0, total1, entropy)
                     else:
                         layout, n_buckets, n_anchors = _BY_RANK, n_levels, uint64(0)
                         if n_levels > uint64(2 * n_marks + 8):
@@ -386,6 +424,7 @@ def grow_trees(
                             _pour(
                                 ranks,
                                 column,
+                                uint64(usual_ranks[column]),
                                 rows,
                                 weights,
                                 spans[1] if label else spans[0],
@@ -394,7 +433,7 @@ def grow_trees(
                                 buckets,
                                 uint64(label),
                                 anchor_ranks,
-                                count_rows or label == rarer,
+                                layout != _BY_RANK and (count_rows or label == rarer),
                                 count_rows,
                             )
                         for anchor in range(n_anchors):
@@ -403,12 +442,13 @@ def grow_trees(
                         varies, impurity, bucket = _scan(
                             buckets, n_buckets, (total0, total1), size, min_leaf, entropy
                         )
-                        if not varies:
-                            continue
-                        any_varies = True
                         cut = bucket + _ONE
-                        if layout != _BY_RANK:
+                        if varies and layout != _BY_RANK:
                             cut = uint64(anchor_ranks[bucket >> _ONE]) + (bucket & _ONE)
+                    if not varies:
+                        columns[n_seen - 1] = columns[n_constant]
+                        columns[n_constant] = column
+                        n_constant += 1
                     if impurity < least:
                         least, best_column, best_cut = impurity, column, cut
                         best_threshold = threshold
@@ -433,6 +473,7 @@ def grow_trees(
                 waiting[n_waiting, 2], waiting[n_waiting, 3] = middle0, end0
                 waiting[n_waiting, 4], waiting[n_waiting, 5] = middle1, end1
                 waiting_totals[2 * n_waiting], waiting_totals[2 * n_waiting + 1] = right0, right1
+                waiting[n_waiting, 6] = n_constant
                 n_waiting += 1
                 node, end0, end1, total0, total1 = used, middle0, middle1, left0, left1
                 used += 2
@@ -441,6 +482,7 @@ def grow_trees(
                 node, depth = np.int64(waiting[n_waiting, 0]), np.int64(waiting[n_waiting, 1])
                 start0, end0 = waiting[n_waiting, 2], waiting[n_waiting, 3]
                 start1, end1 = waiting[n_waiting, 4], waiting[n_waiting, 5]
+                n_constant = np.int64(waiting[n_waiting, 6])
                 total0, total1 = waiting_totals[2 * n_waiting], waiting_totals[2 * n_waiting + 1]
             else:
                 break

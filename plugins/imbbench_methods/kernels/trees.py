@@ -96,6 +96,7 @@ def grow(
         ranked.ranks,
         ranked.values,
         ranked.levels,
+        ranked.usual_ranks,
         labels,
         weights,
         draws.astype(np.uint32, copy=False).ravel(),
