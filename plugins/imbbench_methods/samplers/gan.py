@@ -1,9 +1,11 @@
 """An oversampler that draws minority rows from a generative adversarial network."""
 
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
+from sklearn.utils import check_scalar
 
 from imbbench_methods.samplers.adapt import check_count, note
 from imbbench_methods.samplers.generators import RowGenerator
@@ -20,13 +22,16 @@ class GanGenerator(RowGenerator):
     batch_size: int = 64
     hidden_units: int = 64
     noise_size: int = 16
-    learning_rate: float = 1e-3
+    learning_rate: float = 2e-3
 
     fewest_rows = 1
 
     def _learn(self, X: np.ndarray, is_minority: np.ndarray, rng: np.random.Generator) -> None:
         for name in ("n_steps", "batch_size", "hidden_units", "noise_size"):
             check_count(name, getattr(self, name))
+        check_scalar(
+            self.learning_rate, "learning_rate", Real, min_val=0, include_boundaries="neither"
+        )
         self.low_, self.high_ = self.minority_.min(axis=0), self.minority_.max(axis=0)
         self.varying_ = np.flatnonzero(self.low_ < self.high_)
         self.network_ = None
@@ -53,7 +58,8 @@ class GANOversampler(Oversampler):
 
     The architecture is a reconstruction, as Mo, Gai and Fan (2019) were available only as an
     excerpt: two LeakyReLU layers in each network, the non-saturating loss, Adam, and samples from a
-    moving average of the generator's weights. Fewer than five minority rows are copied instead.
+    moving average of the generator's weights. The discriminator judges rows in pairs, and the
+    generator's `learning_rate` falls to zero. Fewer than five minority rows are copied instead.
     """
 
     def __init__(
@@ -65,7 +71,7 @@ class GANOversampler(Oversampler):
         batch_size: int = 64,
         hidden_units: int = 64,
         noise_size: int = 16,
-        learning_rate: float = 1e-3,
+        learning_rate: float = 2e-3,
     ) -> None:
         super().__init__(sampling_strategy=sampling_strategy)
         self.random_state = random_state

@@ -3,6 +3,7 @@
 All randomness comes from the caller's NumPy generator, so PyTorch's global seed plays no part.
 """
 
+import math
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Protocol
@@ -15,6 +16,12 @@ _LEAK = 0.2
 _BETAS = (0.5, 0.999)
 _AVERAGE_DECAY = 0.99
 _ROWS_PER_PASS = 4096
+# A discriminator that judges rows in pairs (PacGAN) can see that a cluster is missing. One that
+# judges single rows often lets the generator settle on one of two clusters.
+_PACK = 2
+_DISCRIMINATOR_PACE = 1.5
+# Over this last share of the steps the generator slows to a stop, which damps its oscillation.
+_COOLING_SHARE = 0.7
 
 
 class Settings(Protocol):
@@ -50,19 +57,21 @@ class Network:
 def train(rows: np.ndarray, settings: Settings, rng: np.random.Generator) -> Network:
     """The moving average of a generator that is trained to imitate `rows`."""
     data = rows.astype(np.float32)
-    hidden, batch = [settings.hidden_units] * 2, settings.batch_size
+    hidden, packs = [settings.hidden_units] * 2, math.ceil(settings.batch_size / _PACK)
     generator = _untrained([settings.noise_size, *hidden, data.shape[1]], rng)
-    discriminator = _untrained([data.shape[1], *hidden, 1], rng)
+    discriminator = _untrained([_PACK * data.shape[1], *hidden, 1], rng)
     average = Network([parameter.detach().clone() for parameter in generator.parameters])
     generator_optimiser, discriminator_optimiser = (
-        torch.optim.Adam(network.parameters, settings.learning_rate, _BETAS, fused=True)
-        for network in (generator, discriminator)
+        torch.optim.Adam(network.parameters, pace * settings.learning_rate, _BETAS, fused=True)
+        for network, pace in ((generator, 1), (discriminator, _DISCRIMINATOR_PACE))
     )
-    # softplus(-logit) is the loss of a row that should pass as real, softplus(logit) of a fake.
-    real_then_fake = torch.cat([-torch.ones(batch, 1), torch.ones(batch, 1)])
-    for _ in range(settings.n_steps):
-        real = torch.from_numpy(data[rng.integers(len(data), size=batch)])
-        fake = generator(generator.noise(batch, rng))
+    # softplus(-logit) is the loss of a pack that should pass as real, softplus(logit) of a fake.
+    real_then_fake = torch.cat([-torch.ones(packs, 1), torch.ones(packs, 1)])
+    for steps_left in range(settings.n_steps, 0, -1):
+        cooling = min(1, steps_left / (_COOLING_SHARE * settings.n_steps))
+        generator_optimiser.param_groups[0]["lr"] = cooling * settings.learning_rate
+        real = torch.from_numpy(data[rng.integers(len(data), size=_PACK * packs)]).view(packs, -1)
+        fake = generator(generator.noise(_PACK * packs, rng)).view(packs, -1)
         logits = discriminator(torch.cat([real, fake.detach()]))
         _descend(discriminator, discriminator_optimiser, logits * real_then_fake)
         _descend(generator, generator_optimiser, -discriminator(fake))
