@@ -39,7 +39,7 @@ class TunedThreshold(_MovedThreshold):
 
     Every cut between two out-of-fold scores is tried. scikit-learn's `TunedThresholdClassifierCV`
     tries 100 evenly spaced ones, which misses the best where scores crowd near 0 or 1, as they do
-    after resampling a very skewed table.
+    for a class-weighted model on a very skewed table.
 
     Args:
         estimator: A classifier or pipeline. Its scores pass through unchanged.
