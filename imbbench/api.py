@@ -36,7 +36,8 @@ def run(
             `positive`, `drop`, `keep`, `categorical`, `group`, `time`, `amount`, `header`,
             `cost`, `pipelines`, `features`, `samplers`, `classifiers`, `grid`, `folds`,
             `repeats`, `seed`, `scale`, `copies`, `metric`, `plugins`, `jobs`, `timeout`,
-            `scheduler` (an address or a Dask `Client`), `retry_failed` and `out`.
+            `scheduler` (an address or a Dask `Client`), `retry_failed`, `with_published`
+            and `out`.
     """
     from imbbench.runner.progress import Reporter
     from imbbench.runner.request import Request
@@ -79,7 +80,11 @@ def pipeline(
 
 
 def compare(
-    source: "Results | pd.DataFrame | Path | str", *, run: int | None = None, **options: Any
+    source: "Results | pd.DataFrame | Path | str",
+    *,
+    run: int | None = None,
+    with_published: bool = False,
+    **options: Any,
 ) -> "Comparison":
     """Rank methods and test their differences.
 
@@ -93,10 +98,16 @@ def compare(
     from imbbench.spec.spelling import respell
     from imbbench.store.reader import load
     from imbbench.store.results import Results
+    from imbbench.store.schema import is_bundle
 
-    if isinstance(source, str | Path) and (Path(source).is_dir() or not Path(source).suffix):
+    if isinstance(source, str | Path) and (
+        Path(source).is_dir() or is_bundle(source) or not Path(source).suffix
+    ):
         source = load(source, run)
+    if not isinstance(source, Results) and (with_published or run is not None):
+        raise InputError("--run and --with-published need a folder of results, not a plain table")
     if isinstance(source, Results):
+        source = _among_published(source) if with_published else source
         steps = [(p.spec, p.features, p.sampler, p.classifier) for p in source.pipelines.values()]
         known = {name for names in steps for name in names}
         if options.get("baseline"):
@@ -110,22 +121,36 @@ def leaderboard(
     site: Path | str | None = None,
     metric: str | None = None,
     run: int | None = None,
+    with_published: bool = False,
 ) -> Path:
     """Build one site from results or their folders, and return the path of its first page.
+
+    Without any, it shows the published results.
 
     Args:
         site: Where to put it; by default in the one folder's `site`, else in `imbbench-site`.
         run: Show only this run of each folder.
     """
+    from imbbench.published import published
     from imbbench.site.build import build_site
     from imbbench.store.merge import merge
     from imbbench.store.reader import load
     from imbbench.store.results import Results
 
-    if not sources:
-        raise InputError("name a folder of results, such as the one that imbbench run --out made")
-    results = merge([s if isinstance(s, Results) else load(s, run) for s in sources])
+    if sources:
+        results = merge([s if isinstance(s, Results) else load(s, run) for s in sources])
+        results = _among_published(results) if with_published else results
+    else:
+        results = published(load_registry())
     if site is None:
         folder = sources[0] if len(sources) == 1 else None
-        site = Path(folder) / "site" if isinstance(folder, str | Path) else DEFAULT_SITE
+        is_folder = isinstance(folder, str | Path) and Path(folder).is_dir()
+        site = Path(str(folder), "site") if is_folder else DEFAULT_SITE
     return build_site(results, Path(site), metric)
+
+
+def _among_published(results: "Results") -> "Results":
+    from imbbench.published import join
+    from imbbench.runner.progress import Reporter
+
+    return join(results, load_registry(), Reporter().say)

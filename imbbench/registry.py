@@ -27,6 +27,7 @@ class Registry:
         self.metrics: dict[str, MetricEntry] = {}
         self.undefined_methods: dict[str, str] = {}
         self.files: dict[str, PluginFile] = {}
+        self.published: list[Path] = []
         self.packages: dict[str, str] = {}
         self.broken_plugins: dict[str, str] = {}
         self.owner = "__main__"
@@ -59,6 +60,10 @@ class Registry:
         """Register `function(labels, scores, predictions) -> float`."""
         _add(self.metrics, MetricEntry(name, function, self.owner, **options))
 
+    def results(self, path: Path | str) -> None:
+        """Publish a file that `imbbench submit` wrote."""
+        self.published.append(Path(path))
+
     def undefined(self, name: str, reason: str) -> None:
         """List a method that the literature names but does not define well enough to build."""
         self.undefined_methods[name] = reason
@@ -70,6 +75,7 @@ class Registry:
                 _add(getattr(self, table), entry)
         self.undefined_methods |= other.undefined_methods
         self.packages |= other.packages
+        self.published += other.published
 
     def method(self, name: str) -> Method:
         """The method of that name, or an error with the nearest names."""

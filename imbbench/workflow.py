@@ -18,8 +18,9 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Finished:
-    """`index` is the site's first page, if there was anything to show."""
+    """The run's own results, those that it is ranked among, and the site's first page, if any."""
 
+    own: "Results"
     results: "Results"
     index: Path | None
 
@@ -29,6 +30,7 @@ def run_request(request: Request, reporter: Reporter, site: bool = True) -> Fini
         if request.scheduler is None:
             # Before the imports below, which the workers then do at the same time.
             yard.warm(1 if request.jobs == 1 else 2)
+        from imbbench import published
         from imbbench.runner.execute import execute
         from imbbench.store.reader import load
         from imbbench.store.writer import writing
@@ -37,12 +39,14 @@ def run_request(request: Request, reporter: Reporter, site: bool = True) -> Fini
         with writing(request.out) as writer:
             record = execute(plan, yard, writer, reporter)
             yard.close()
-            results = load(request.out, run=record.info.number)
-            if not (site and results.table[request.metric].notna().any()):
-                return Finished(results, None)
+            results = own = load(request.out, run=record.info.number)
+            if request.with_published:
+                results = published.join(own, plan.registry, reporter.say)
+            if not (site and own.table[request.metric].notna().any()):
+                return Finished(own, results, None)
             from imbbench.site.build import build_site
 
-            return Finished(results, build_site(results, request.out / "site"))
+            return Finished(own, results, build_site(results, request.out / "site"))
 
 
 def preview_request(request: Request, reporter: Reporter) -> str:
@@ -53,13 +57,20 @@ def preview_request(request: Request, reporter: Reporter) -> str:
 
 
 def _plan(request: Request, yard: Yard, reporter: Reporter) -> "Plan":
+    from imbbench import published
     from imbbench.runner.plan import make_plan
 
     registry = load_registry(request.plugins)
     plan = make_plan(request, registry, yard.folder, reporter.say)
+    datasets = {prepared.info.name: prepared.info for prepared in plan.data}
+    specs = {spec.text for spec in plan.specs}
+    if request.with_published:
+        known = published.published(registry, datasets)
+        published.check_joinable(known, request.protocol(plan.data[0].repeats), datasets.values())
+        specs |= known.pipelines.keys()
     for owner, cause in registry.broken_plugins.items():
         reporter.say(f"The plugin {owner} is unavailable: {cause}")
-    families = len({prepared.info.family for prepared in plan.data})
-    if len(plan.data) > 1 and (warning := power_warning(families, len(plan.specs))):
+    families = len({info.family for info in datasets.values()})
+    if len(plan.data) > 1 and (warning := power_warning(families, len(specs))):
         reporter.say(warning)
     return plan

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import imbbench
-from imbbench.cli import browse, compare, results, run
+from imbbench.cli import browse, compare, plugin, results, run
 from imbbench.errors import InputError
 
 USAGE_ERROR = 2
@@ -28,6 +28,8 @@ app.command()(results.failures)
 app.command("list")(browse.list_entries)
 app.command()(browse.show)
 app.command()(browse.fetch)
+app.command()(results.submit)
+app.add_typer(plugin.app, name="plugin")
 
 
 def _print_version(asked: bool) -> None:
@@ -47,10 +49,14 @@ def _options(
 
 def main() -> None:
     try:
-        app(prog_name="imbbench")
+        sys.exit(app(prog_name="imbbench", standalone_mode=False) or 0)
     except BrokenPipeError:
         # The reader, such as `head`, has all that it wants.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except typer.TyperException as error:
+        message = error.format_message()
+        print(message if message.startswith("Usage:") else f"error: {message}", file=sys.stderr)
+        sys.exit(USAGE_ERROR)
     except (InputError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(USAGE_ERROR)

@@ -11,6 +11,9 @@ from imbbench.errors import InputError
 
 Folder = Annotated[Path, Argument(metavar="DIR", help="A folder of results.")]
 Run = Annotated[int | None, Option(metavar="N", help="Only this run; see `imbbench runs`.")]
+WithPublished = Annotated[
+    bool, Option("--with-published", help="Rank among the published results on the same data.")
+]
 
 
 def leaderboard(
@@ -18,10 +21,13 @@ def leaderboard(
     site: Annotated[Path | None, Option(metavar="DIR", help="Where to put the site.")] = None,
     metric: Annotated[str | None, Option(help="By default, the last run's.")] = None,
     run: Run = None,
+    with_published: WithPublished = False,
     open_it: Annotated[bool, Option("--open", help="Show it in the browser.")] = False,
 ) -> None:
-    """Build one site from everything in some folders."""
-    index = imbbench.leaderboard(*folders or (), site=site, metric=metric, run=run)
+    """Build one site from everything in some folders, or from the published results."""
+    index = imbbench.leaderboard(
+        *folders or (), site=site, metric=metric, run=run, with_published=with_published
+    )
     print(f"Site: {index}")
     if open_it:
         import webbrowser
@@ -46,6 +52,18 @@ def export(
         print("Runs under other protocols are left out; see imbbench runs.", file=sys.stderr)
     write(imbbench.load(folder, run), sys.stdout.buffer, format, scores)
     sys.stdout.flush()
+
+
+def submit(
+    folder: Folder,
+    file: Annotated[Path, Option(help="Where to write it.")] = Path("submission.sqlite.xz"),
+) -> None:
+    """Check that results are complete, and write the file for a pull request."""
+    from imbbench import published
+    from imbbench.plugins import load_registry
+
+    published.submit(folder, file, load_registry())
+    print(f"Wrote {file}. Name it for your method and add it to leaderboard/imbbench_results/.")
 
 
 def runs(folder: Folder) -> None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Option
 
+from imbbench.cli.results import WithPublished
 from imbbench.errors import InputError
 from imbbench.metric_info import DEFAULT_METRIC
 from imbbench.runner.request import DEFAULT_OUT, DEFAULT_TIMEOUT, Request
@@ -84,6 +85,7 @@ def run(
     dry_run: Annotated[
         bool, Option("--dry-run", help="Show what would run and what is stored.")
     ] = False,
+    with_published: WithPublished = False,
     out: Annotated[Path, _option("DIR", "Where results are stored and resumed.")] = DEFAULT_OUT,
 ) -> None:
     """Run a benchmark, or resume it, and build its site."""
@@ -112,7 +114,7 @@ def run(
 def _report(finished: "Finished", request: Request) -> None:
     from imbbench.analysis.verdict import summary
 
-    table, folder = finished.results.table, shlex.quote(str(request.out))
+    table, folder = finished.own.table, shlex.quote(str(request.out))
     failed = table[table["status"] != "ok"]
     if finished.index:
         print(summary(finished.results), end="\n\n")

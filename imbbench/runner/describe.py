@@ -58,13 +58,7 @@ def describe_run(request: Request, repeats: int, code: Code) -> RunInfo:
         number=0,
         started=datetime.now(UTC).isoformat(timespec="seconds"),
         command=request.command(),
-        protocol={
-            "folds": request.folds,
-            "repeats": repeats,
-            "seed": request.seed,
-            "scale": request.scale,
-            "copies": request.copies,
-        },
+        protocol=request.protocol(repeats),
         metric=request.metric,
         platform=f"{platform.system()} {platform.machine()}",
         versions={

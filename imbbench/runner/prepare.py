@@ -46,7 +46,7 @@ def prepare(
     if request.copies != "auto":
         dataset = replace(dataset, copies=cast(Copies, request.copies))
     shuffled = official is None and dataset.time is None
-    small = alone and shuffled and len(dataset.y) < SMALL_TABLE_ROWS
+    small = alone and shuffled and not request.with_published and len(dataset.y) < SMALL_TABLE_ROWS
     repeats = request.repeats or (SMALL_TABLE_REPEATS if small else 1)
     for line in dataset.report if source.entry is None else ():
         say(line)
@@ -64,6 +64,8 @@ def prepare(
     stage(dataset, split, staged)
     columns = [column for _, column in dataset.X.items()]
     levels = [len(c.cat.categories) for c in columns if isinstance(c.dtype, pd.CategoricalDtype)]
+    identity = digest(source.name, content, request.scale, dataset.copies)
+    folds = tuple(_fold_record(dataset, fold, identity) for fold in split.folds)
     facts = ("summary", "source", "licence", "citation")
     info = DatasetInfo(
         name=source.name,
@@ -79,11 +81,10 @@ def prepare(
         folds=len(split.folds),
         split=split.method,
         content_hash=content,
+        split_hash=digest([fold.key for fold in folds]),
         **{fact: getattr(source.entry, fact, "") for fact in facts},
     )
-    identity = digest(source.name, content, request.scale, dataset.copies)
     width = len(columns) + sum(min(count, MAX_LEVELS) for count in levels)
-    folds = tuple(_fold_record(dataset, fold, identity) for fold in split.folds)
     return Prepared(info, folds, repeats, info.rows * width, dataset.amount, staged)
 
 

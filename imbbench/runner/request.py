@@ -31,7 +31,7 @@ _LIST_FLAGS = {
     "plugins": "plugin",
 }
 # These change where and how fast a run goes, not what it finds.
-_NOT_REPEATED = ("table", "jobs", "scheduler", "retry_failed")
+_NOT_REPEATED = ("table", "jobs", "scheduler", "retry_failed", "with_published")
 
 
 @dataclass(frozen=True)
@@ -66,6 +66,7 @@ class Request:
     timeout: float = DEFAULT_TIMEOUT
     scheduler: Any = None
     retry_failed: bool = False
+    with_published: bool = False
     out: Path = DEFAULT_OUT
 
     @classmethod
@@ -106,9 +107,20 @@ class Request:
         if self.table != TableOptions() and not self.data:
             raise InputError(f"{_flags(self.table)[0]} describes your own table: give --data FILE")
 
+    def protocol(self, repeats: int) -> dict[str, Any]:
+        """What must be equal for results to be ranked together."""
+        asked = {name: getattr(self, name) for name in ("folds", "seed", "scale", "copies")}
+        return {**asked, "repeats": repeats}
+
     def command(self) -> str:
         """The command line that repeats this run."""
-        return shlex.join(["imbbench", "run", *_flags(self), *_flags(self.table)])
+        words = [
+            "imbbench",
+            "run",
+            *_flags(self.table),
+            *["--with-published"] * self.with_published,
+        ]
+        return shlex.join([*words, *_flags(self)])
 
 
 def _listed(value: Any) -> tuple[Any, ...]:

@@ -39,6 +39,10 @@ def parse_step(text: str, kind: str, registry: Registry) -> Step | None:
     return step
 
 
+def parse_any_step(text: str, registry: Registry) -> Step:
+    return _Reader(registry).step(_tree(text), last=True)
+
+
 def split_list(text: str) -> list[str]:
     """The items of a comma-separated list of specs, whose own commas do not count."""
     tree = _tree(text)

@@ -1,20 +1,23 @@
 """Joins the results of several folders, if they can be ranked together."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
 from imbbench.errors import InputError
-from imbbench.store.results import Results
+from imbbench.store.results import DatasetInfo, Results, combined_datasets
 
 CELL = ["dataset", "pipeline"]
+_REFUSAL = "these results cannot be ranked together"
 
 
 def merge(parts: Sequence[Results]) -> Results:
     """Where two parts hold one pipeline on one data set, the later part's results count."""
     if len(parts) == 1:
         return parts[0]
-    _check_comparable(parts)
+    check_comparable(parts)
     owner = {
         cell: number
         for number, part in enumerate(parts)
@@ -30,7 +33,7 @@ def merge(parts: Sequence[Results]) -> Results:
     return Results(
         table=owned([part.table for part in parts]),
         folds=folds.groupby(["dataset", "repeat", "fold"], as_index=False).last(),
-        datasets={name: info for part in parts for name, info in part.datasets.items()},
+        datasets=combined_datasets(info for part in parts for info in part.datasets.values()),
         pipelines={spec: info for part in parts for spec, info in part.pipelines.items()},
         methods={name: info for part in parts for name, info in part.methods.items()},
         metrics={name: info for part in parts for name, info in part.metrics.items()},
@@ -40,17 +43,39 @@ def merge(parts: Sequence[Results]) -> Results:
     )
 
 
-def _check_comparable(parts: Sequence[Results]) -> None:
-    first = parts[0].runs[-1].protocol
-    versions: dict[str, tuple[str, str]] = {}
+def narrow(results: Results, datasets: Collection[str]) -> Results:
+    """The results on some of the data sets."""
+
+    def kept(frame: pd.DataFrame) -> pd.DataFrame:
+        return frame[frame["dataset"].isin(list(datasets))].reset_index(drop=True)
+
+    table = kept(results.table)
+    return replace(
+        results,
+        table=table,
+        folds=kept(results.folds),
+        datasets={name: info for name, info in results.datasets.items() if name in datasets},
+        pipelines={spec: results.pipelines[spec] for spec in table["pipeline"].unique()},
+        failures=lambda: kept(results.failures()),
+    )
+
+
+def check_comparable(parts: Sequence[Results]) -> None:
+    seen: dict[str, DatasetInfo] = {}
     for part in parts:
-        for name, value in part.runs[-1].protocol.items():
-            if first.get(name) != value:
-                raise InputError(
-                    f"these results cannot be ranked together: {name} is {first.get(name)} "
-                    f"in one folder and {value} in another"
-                )
+        check_protocol(parts[0].runs[-1].protocol, part.runs[-1].protocol)
         for name, info in part.datasets.items():
-            version = (info.content_hash, info.split)
-            if versions.setdefault(name, version) != version:
-                raise InputError(f"these results cannot be ranked together: {name} differs")
+            check_same_data(seen.setdefault(name, info), info)
+
+
+def check_protocol(first: Mapping[str, Any], second: Mapping[str, Any]) -> None:
+    for name, value in second.items():
+        if first.get(name) != value:
+            raise InputError(f"{_REFUSAL}: {name} is {first.get(name)} in one, {value} in another")
+
+
+def check_same_data(first: DatasetInfo, second: DatasetInfo) -> None:
+    if first.content_hash != second.content_hash:
+        raise InputError(f"{_REFUSAL}: the data of {first.name} differ")
+    if first.split_hash != second.split_hash:
+        raise InputError(f"{_REFUSAL}: the folds of {first.name} differ")

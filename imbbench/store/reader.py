@@ -3,7 +3,6 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +12,7 @@ import pandas as pd
 from imbbench.errors import InputError
 from imbbench.store import lookup, schema
 from imbbench.store.records import RunRecord, current_cells, read_records
-from imbbench.store.results import RESULT_COLUMNS, SCORE_COLUMNS, DatasetInfo, Results
+from imbbench.store.results import RESULT_COLUMNS, SCORE_COLUMNS, Results, combined_datasets
 from imbbench.store.schema import CONSTANT, METRIC_COLUMNS
 
 Cells = Mapping[str, Mapping[str, RunRecord]]
@@ -22,7 +21,7 @@ _CHUNK_ROWS = 100_000
 
 
 def store_file(folder: Path | str) -> Path:
-    path = Path(folder) / schema.FILE_NAME
+    path = Path(folder) if schema.is_bundle(folder) else Path(folder) / schema.FILE_NAME
     if not path.is_file():
         raise InputError(f"{folder} holds no results: it has no {schema.FILE_NAME}")
     return path
@@ -41,7 +40,7 @@ def history(folder: Path | str) -> list[RunRecord]:
 
 
 def load(folder: Path | str, run: int | None = None) -> Results:
-    """The results in a folder.
+    """The results in a folder, or in a file that `imbbench submit` wrote.
 
     Args:
         run: Only what this run asked for. By default, the newest version of everything that
@@ -54,7 +53,10 @@ def load(folder: Path | str, run: int | None = None) -> Results:
         records = [records[run - 1]]
     path, cells = store_file(folder).resolve(), current_cells(records)
     used = {record.info.number for by_spec in cells.values() for record in by_spec.values()}
-    datasets = _datasets([r for r in records if r.info.protocol == records[-1].info.protocol])
+    protocol = records[-1].info.protocol
+    datasets = combined_datasets(
+        d for r in records if r.info.protocol == protocol for d in r.datasets
+    )
     records = [record for record in records if record.info.number in used]
     derived = {name: key for record in records for name, key in record.derived.items()}
     metrics = {metric.name: metric for record in records for metric in record.metrics}
@@ -77,17 +79,9 @@ def load(folder: Path | str, run: int | None = None) -> Results:
         methods={method.name: method for record in records for method in record.methods},
         metrics=metrics,
         runs=tuple(record.info for record in records),
-        scores=partial(_scores, path, cells),
+        scores=partial(_scores, path, {} if schema.is_bundle(path) else cells),
         failures=partial(_failures, path, table.loc[table["status"] != "ok"]),
     )
-
-
-def _datasets(records: Sequence[RunRecord]) -> dict[str, DatasetInfo]:
-    found: dict[str, DatasetInfo] = {}
-    for info in (info for record in records for info in record.datasets):
-        earlier = found.get(info.name, info).suites
-        found[info.name] = replace(info, suites=tuple(dict.fromkeys(earlier + info.suites)))
-    return found
 
 
 def _fold_ids(name: str, by_spec: Mapping[str, RunRecord]) -> Sequence[int]:
@@ -150,17 +144,18 @@ def _frame(cursor: sqlite3.Cursor, dtypes: Mapping[str, str]) -> pd.DataFrame:
 
 
 def _scores(path: Path, cells: Cells, dataset: str, pipeline: str) -> pd.DataFrame:
-    record = cells.get(dataset, {}).get(pipeline)
+    nothing = pd.DataFrame(columns=list(SCORE_COLUMNS))
+    if (record := cells.get(dataset, {}).get(pipeline)) is None:
+        return nothing
     parts = []
     with schema.reading(path) as connection:
-        for fold_id in record.fold_ids[dataset] if record else ():
-            assert record
+        for fold_id in record.fold_ids[dataset]:
             if output := lookup.output(connection, fold_id, record.pipeline_ids[pipeline]):
                 test = lookup.test_rows(connection, fold_id)
                 position = (np.full(len(test.rows), n) for n in (test.repeat, test.fold))
                 parts.append((*position, test.rows, test.labels, *output))
     if not parts:
-        return pd.DataFrame(columns=list(SCORE_COLUMNS))
+        return nothing
     columns = (dataset, pipeline, *map(np.concatenate, zip(*parts, strict=True)))
     return pd.DataFrame(dict(zip(SCORE_COLUMNS, columns, strict=True)))
 

@@ -1,7 +1,7 @@
 """Results in memory: all that statistics, exports and the site read."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
@@ -33,6 +33,16 @@ class DatasetInfo:
     source: str = ""
     licence: str = ""
     citation: str = ""
+    split_hash: str = ""
+
+
+def combined_datasets(infos: Iterable[DatasetInfo]) -> dict[str, DatasetInfo]:
+    """The last description of each data set, with every suite that it was run in."""
+    found: dict[str, DatasetInfo] = {}
+    for info in infos:
+        earlier = found.get(info.name, info).suites
+        found[info.name] = replace(info, suites=tuple(dict.fromkeys(earlier + info.suites)))
+    return found
 
 
 @dataclass(frozen=True)

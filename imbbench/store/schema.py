@@ -1,5 +1,6 @@
 """The store's format: one SQLite file of numbers, text and JSON. It never holds a pickle."""
 
+import lzma
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +9,7 @@ from pathlib import Path
 from imbbench.errors import InputError
 
 FILE_NAME = "results.sqlite"
+BUNDLE_SUFFIX = ".sqlite.xz"
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"imbb")
 BUSY_SECONDS = 300
@@ -73,15 +75,16 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
             yield connection
         finally:
             connection.close()
-    except sqlite3.Error as error:
+    except (sqlite3.Error, lzma.LZMAError) as error:
         raise InputError(f"cannot read {path}: {error}") from error
 
 
 def connect(path: Path, mode: str) -> sqlite3.Connection:
-    connection = sqlite3.connect(
-        f"{path.resolve().as_uri()}?mode={mode}", uri=True, timeout=BUSY_SECONDS
-    )
+    address = ":memory:" if is_bundle(path) else f"{path.resolve().as_uri()}?mode={mode}"
+    connection = sqlite3.connect(address, uri=True, timeout=BUSY_SECONDS)
     try:
+        if is_bundle(path):
+            connection.deserialize(lzma.decompress(path.read_bytes()))
         connection.execute("PRAGMA trusted_schema = OFF")
         if not is_empty(connection):
             _check_format(connection, path)
@@ -89,6 +92,10 @@ def connect(path: Path, mode: str) -> sqlite3.Connection:
         connection.close()
         raise
     return connection
+
+
+def is_bundle(path: Path | str) -> bool:
+    return str(path).endswith(BUNDLE_SUFFIX)
 
 
 def is_empty(connection: sqlite3.Connection) -> bool:

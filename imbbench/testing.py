@@ -1,0 +1,188 @@
+"""Conformance checks for plugin authors: `imbbench plugin check`, or in pytest:
+
+@pytest.mark.parametrize("check", imbbench.testing.CHECKS)
+def test_conforms(check):
+    imbbench.testing.assert_conforms("my_sampler", check)
+"""
+
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+
+from imbbench.errors import first_line, unknown
+from imbbench.plugins import load_registry
+from imbbench.runner import steps
+from imbbench.runner.steps import BadOutput, Rows
+from imbbench.spec.build import Context, build_step
+from imbbench.spec.parse import parse_any_step
+from imbbench.spec.steps import Step
+
+__all__ = ["CHECKS", "Finding", "assert_conforms", "run_checks"]
+
+_STAND_IN_MEMBER = "sklearn.linear_model.LogisticRegression"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`problem` is empty if the check passed."""
+
+    check: str
+    problem: str
+    fix: str
+
+
+def run_checks(
+    name: str, checks: Sequence[str] = (), plugins: Sequence[object] = ()
+) -> Iterator[Finding]:
+    """Check a registered method, a dotted path, or either with parameters."""
+    registry = load_registry(plugins)
+    if name in registry.methods and None in registry.methods[name].members.values():
+        name = f"{name}({_STAND_IN_MEMBER})"
+    subject = _Subject(parse_any_step(name, registry))
+    for check in checks or CHECKS:
+        if check not in CHECKS:
+            raise unknown("check", check, CHECKS)
+        test, fix = _CHECKS[check]
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                test(subject)
+            problem = ""
+        except BadOutput as error:
+            problem = str(error)
+        except Exception as error:
+            problem = f"raised {first_line(error)}"
+        yield Finding(check, problem, fix)
+        # Every other check would only repeat a broken contract.
+        if problem and check == "contract":
+            return
+
+
+def assert_conforms(name: str, *checks: str, plugins: Sequence[object] = ()) -> None:
+    """Raise `AssertionError`, with the fix, unless the method passes these checks, or all."""
+    failed = [finding for finding in run_checks(name, checks, plugins) if finding.problem]
+    if failed:
+        raise AssertionError("\n".join(f"{f.check}: {name} {f.problem}. {f.fix}" for f in failed))
+
+
+@dataclass(frozen=True)
+class _Subject:
+    step: Step
+
+    def build(self) -> Any:
+        return build_step(self.step, Context(seed=0, amount="amount"))
+
+    def output(self, rows: Rows, estimator: Any = None) -> list[np.ndarray]:
+        """What the step makes of the rows; for all but a sampler, its test rows come last."""
+        estimator, method = self.build() if estimator is None else estimator, self.step.method
+        if method.kind == "sampler":
+            sampled = steps.resample(estimator, rows)
+            return [sampled.X, sampled.y]
+        if method.kind == "features":
+            transformed = steps.transform(estimator, rows)
+            return [transformed.X, transformed.X_test]
+        if method.raw_input:
+            rows = Rows(_with_amount(rows.X), rows.y, _with_amount(rows.X_test))
+        found = steps.predict(estimator, rows, labels_follow_scores=not method.raw_input)
+        return [np.column_stack([found.scores, found.labels])]
+
+
+def _with_amount(X: np.ndarray) -> pd.DataFrame:
+    return pd.DataFrame(X).add_prefix("x").assign(amount=100 * abs(X[:, 0]))
+
+
+def _table(minority: int = 30, gap: float = 1.5) -> Rows:
+    rng = np.random.default_rng(0)
+    y = rng.permutation(np.repeat([0, 1], [150, minority]))
+    X_test = rng.normal(size=(40, 4)) + gap * (np.arange(40) % 2)[:, None]
+    return Rows(rng.normal(size=(len(y), 4)) + gap * y[:, None], y, X_test)
+
+
+def _same(first: Sequence[np.ndarray], second: Sequence[np.ndarray]) -> bool:
+    pairs = zip(first, second, strict=True)
+    return all(a.shape == b.shape and np.allclose(a, b, rtol=1e-6, atol=1e-7) for a, b in pairs)
+
+
+def _contract(subject: _Subject) -> None:
+    subject.output(_table())
+
+
+def _cloning(subject: _Subject) -> None:
+    subject.output(_table(), clone(subject.build()))
+
+
+def _seeding(subject: _Subject) -> None:
+    if not _same(subject.output(_table()), subject.output(_table())):
+        raise BadOutput("gave two results for one seed")
+
+
+def _inputs_untouched(subject: _Subject) -> None:
+    rows, original = _table(), _table()
+    subject.output(rows)
+    if not _same([rows.X, rows.y, rows.X_test], [original.X, original.y, original.X_test]):
+        raise BadOutput("changed the arrays that it was given")
+
+
+def _tiny_minority(subject: _Subject) -> None:
+    subject.output(_table(minority=3, gap=4.0))
+
+
+def _constant_columns(subject: _Subject) -> None:
+    rows = _table()
+    rows.X[:, 1:3] = rows.X_test[:, 1:3] = (0.0, 7.0)
+    subject.output(rows)
+
+
+def _independent_rows(subject: _Subject) -> None:
+    if subject.step.method.kind == "sampler" or not _is_repeatable(subject):
+        return
+    among_others, rows = subject.output(_table())[-1], _table()
+    among_outliers = np.vstack([rows.X_test[:5], 10 * rows.X_test[5:20] + 20])
+    if not _same(
+        [among_others[:5]], [subject.output(replace(rows, X_test=among_outliers))[-1][:5]]
+    ):
+        raise BadOutput("gave a test row another value when the other test rows changed")
+
+
+def _is_repeatable(subject: _Subject) -> bool:
+    """If not, `seeding` says so, and a difference between two fits proves nothing."""
+    return _same(subject.output(_table()), subject.output(_table()))
+
+
+_CHECKS: dict[str, tuple[Callable[[_Subject], None], str]] = {
+    "contract": (
+        _contract,
+        "A sampler's fit_resample returns finite (X, y) with both classes; a feature step has "
+        "fit_transform and transform, which keep the rows; a model has fit, predict, and "
+        "predict_proba (columns as in classes_) or decision_function.",
+    ),
+    "cloning": (
+        _cloning,
+        "Inherit from sklearn.base.BaseEstimator, and let __init__ store each argument, "
+        "unchanged, under its own name.",
+    ),
+    "seeding": (
+        _seeding,
+        "Take a random_state parameter, and draw all random numbers from a generator made of it.",
+    ),
+    "inputs_untouched": (_inputs_untouched, "Copy X and y before changing them."),
+    "tiny_minority": (
+        _tiny_minority,
+        "A training fold may hold three minority rows. Shrink neighbour and fold counts to fit, "
+        "and say so with warnings.warn(..., imbbench.Adaptation).",
+    ),
+    "constant_columns": (
+        _constant_columns,
+        "A column may be constant in a fold. Do not divide by its spread or invert a singular "
+        "covariance.",
+    ),
+    "independent_rows": (
+        _independent_rows,
+        "Learn means, ranks and neighbours in fit, never from the rows being scored.",
+    ),
+}
+CHECKS = tuple(_CHECKS)

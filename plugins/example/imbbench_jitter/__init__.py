@@ -1,0 +1,1 @@
+"""The jitter plugin for imbbench."""
