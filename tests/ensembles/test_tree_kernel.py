@@ -119,6 +119,17 @@ def test_new_rows_get_scikit_learns_probabilities():
         np.testing.assert_allclose(ours.leaf_sums(to_columns(X_new)), expected, atol=1e-12)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_limit_on_leaf_weight_gives_scikit_learns_leaves(seed):
+    rng = np.random.default_rng(seed)
+    X, y = table(rng, 1000, ["continuous", "rounded", "binary", "sparse"], 0.2)
+    weights = rng.lognormal(size=len(y))
+    ours = one_tree(X, y, weights, min_weight_fraction_leaf=0.04)
+    theirs = DecisionTreeClassifier(min_weight_fraction_leaf=0.04).fit(X, y, weights)
+    expected = theirs.predict_proba(X)[:, 1]
+    np.testing.assert_allclose(ours.leaf_sums(to_columns(X)), expected, atol=1e-12)
+
+
 def test_depth_has_no_hidden_limit():
     X, y = np.arange(3000.0)[:, None], np.arange(3000) % 2 == 1
     np.testing.assert_array_equal(one_tree(X, y).leaf_sums(to_columns(X)), y)

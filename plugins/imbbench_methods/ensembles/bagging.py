@@ -87,6 +87,7 @@ class BalancedBagging(_BagsOfColumns):
     sample would hold no minority row, it gets one.
     """
 
+    max_samples: float | None = 1.0
     sampling_strategy: str | float = "auto"
 
     def _samples(self, sample: Sample, rng: np.random.Generator) -> Iterator[Sample]:

@@ -26,6 +26,7 @@ class _Forest(TakesWeights):
     max_depth: int | None = None
     min_samples_split: float = 2
     min_samples_leaf: float = 1
+    min_weight_fraction_leaf: float = 0.0
     max_features: str | float | None = "sqrt"
     class_weight: str | dict[Any, float] | None = None
     random_state: Seed = None
@@ -59,6 +60,7 @@ class _Forest(TakesWeights):
         settings = replace(
             limits,
             max_features=min(n_columns, share_of(n_columns, self.max_features)),
+            min_weight_fraction_leaf=float(self.min_weight_fraction_leaf),
             random_cuts=self._random_cuts,
         )
         batch = max(1, _DRAWS_AT_ONCE // per_tree)

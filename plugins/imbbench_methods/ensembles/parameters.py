@@ -58,6 +58,10 @@ _RULES: dict[str, Rule] = {
     "max_depth": _either(_NONE, _whole(1)),
     "min_samples_split": _either(_whole(2), _FRACTION),
     "min_samples_leaf": _either(_whole(1), _FRACTION),
+    "min_weight_fraction_leaf": (
+        "from 0 to 0.5",
+        lambda value: isinstance(value, Real) and 0 <= float(value) <= 0.5,
+    ),
     "max_features": _either(_NONE, _one_of("sqrt", "log2"), _whole(1), _FRACTION),
     "max_samples": _either(_NONE, _whole(1), _FRACTION),
     "class_weight": _either(_NONE, _one_of("balanced", "balanced_subsample"), _BY_LABEL),

@@ -1,14 +1,24 @@
 """Sends rows down fitted trees."""
 
 import numpy as np
-from numba import njit, uint64
+from numba import njit, types, uint64
 
 # Rows that stay in the cache while every tree reads them.
 _BLOCK = 2048
 _LANES = np.uint64(8)
 
 
-@njit(cache=True, error_model="numpy", nogil=True)
+# Declared, so that it is ready before the first prediction and takes memory-mapped models too.
+_SIGNATURE = types.void(
+    types.Array(types.uint32, 2, "C", readonly=True),
+    types.Array(types.float64, 2, "C", readonly=True),
+    types.Array(types.int64, 1, "C", readonly=True),
+    types.float32[:, ::1],
+    types.float64[::1],
+)
+
+
+@njit(_SIGNATURE, cache=True, error_model="numpy", nogil=True)
 def add_leaf_values(
     links: np.ndarray, numbers: np.ndarray, sizes: np.ndarray, columns: np.ndarray, sums: np.ndarray
 ) -> None:

@@ -168,7 +168,17 @@ def _pour(
 
 
 @_helper
-def _scan(buckets: Array, count: Any, totals: Any, size: int, min_leaf: int, entropy: bool) -> Any:
+def _leaves_enough(rows: float, weight: float, size: int, total: float, limits: Any) -> bool:
+    """Whether a left side of these rows and weight, and the rest, both make a large enough leaf."""
+    min_rows, min_weight = limits
+    has_weight = min_weight == 0.0 or (weight >= min_weight and total - weight >= min_weight)
+    return has_weight and min_rows <= rows <= size - min_rows
+
+
+@_helper
+def _scan(
+    buckets: Array, count: Any, totals: Any, size: int, limited: bool, limits: Any, entropy: bool
+) -> Any:
     """(whether the column varies, the least impurity, the last bucket left of that cut)."""
     first, last = uint64(0), count - _ONE
     while buckets[_FIELDS * first] + buckets[_FIELDS * first + _ONE] == 0.0:
@@ -180,9 +190,9 @@ def _scan(buckets: Array, count: Any, totals: Any, size: int, min_leaf: int, ent
     for bucket in range(first, last):
         left0 += buckets[_FIELDS * bucket]
         left1 += buckets[_FIELDS * bucket + _ONE]
-        if min_leaf > 1:
+        if limited:
             left_rows += buckets[_FIELDS * bucket + _ROW_COUNT]
-            if left_rows < min_leaf or size - left_rows < min_leaf:
+            if not _leaves_enough(left_rows, left0 + left1, size, totals[0] + totals[1], limits):
                 continue
         impurity = _impurity(left0, left1, totals[0], totals[1], entropy)
         if impurity < least:
@@ -309,6 +319,7 @@ def grow_trees(
     max_depth: int,
     min_split: int,
     min_leaf: int,
+    min_leaf_share: float,
     max_features: int,
     entropy: bool,
     random_cuts: bool,
@@ -343,7 +354,7 @@ def grow_trees(
     waiting = np.empty((height, 7), np.uint64)
     waiting_totals = np.empty(2 * height, np.float64)
     state = _next_random(uint64(seed))
-    count_rows = min_leaf > 1
+    count_rows = min_leaf > 1 or min_leaf_share > 0.0
     used = 0
 
     for tree in range(len(sizes)):
@@ -355,6 +366,7 @@ def grow_trees(
             for i in range(second, end1):
                 weights[i] *= total0 / total1
             total1 = total0
+        limits = (min_leaf, min_leaf_share * (total0 + total1))
         start0, start1 = uint64(0), second
         root = node = used
         used += 1
@@ -370,7 +382,8 @@ def grow_trees(
             least, best_column, best_cut, best_threshold = np.inf, uint64(0), uint64(0), 0.0
 
             is_mixed = 2.0 * total0 * total1 > _PURE * total * total
-            if is_mixed and depth < max_depth and size >= min_split and size >= 2 * min_leaf:
+            is_large = size >= min_split and size >= 2 * min_leaf and total >= 2.0 * limits[1]
+            if is_mixed and is_large and depth < max_depth:
                 rarer = 1 if size1 <= size0 else 0
                 rare_span, common_span = (spans[1], spans[0]) if rarer else spans
                 # A limit on leaves can force a cut inside a gap, so then every row is an anchor.
@@ -405,8 +418,9 @@ def grow_trees(
                                 threshold, cut = _random_cut(values, column, low, high, state)
                             left0, rows0 = _left_of(ranks, column, rows, weights, spans[0], cut)
                             left1, rows1 = _left_of(ranks, column, rows, weights, spans[1], cut)
-                            varies = 0 < rows0 + rows1 < size
-                            if min_leaf <= rows0 + rows1 <= size - min_leaf:
+                            n_left = np.float64(rows0 + rows1)
+                            varies = 0 < n_left < size
+                            if _leaves_enough(n_left, left0 + left1, size, total, limits):
                                 impurity = _impurity(left0, left1, total0, total1, entropy)
                     else:
                         layout, n_buckets, n_anchors = _BY_RANK, n_levels, uint64(0)
@@ -440,7 +454,7 @@ def grow_trees(
                             word = uint64(anchor_ranks[anchor]) >> _SIX
                             bitmap[word, 0] = bitmap[word >> _SIX, 2] = 0
                         varies, impurity, bucket = _scan(
-                            buckets, n_buckets, (total0, total1), size, min_leaf, entropy
+                            buckets, n_buckets, (total0, total1), size, count_rows, limits, entropy
                         )
                         cut = bucket + _ONE
                         if varies and layout != _BY_RANK:

@@ -15,11 +15,12 @@ MAX_ROWS = 2**31 - 1
 
 @dataclass(frozen=True)
 class TreeSettings:
-    """scikit-learn's tree parameters as whole numbers. `random_cuts` makes extra-trees."""
+    """scikit-learn's tree parameters, with counts resolved. `random_cuts` makes extra-trees."""
 
     max_depth: int = MAX_ROWS
     min_samples_split: int = 2
     min_samples_leaf: int = 1
+    min_weight_fraction_leaf: float = 0.0
     max_features: int = MAX_ROWS
     entropy: bool = False
     random_cuts: bool = False
@@ -105,6 +106,7 @@ def grow(
         settings.max_depth,
         settings.min_samples_split,
         settings.min_samples_leaf,
+        settings.min_weight_fraction_leaf,
         settings.max_features,
         settings.entropy,
         settings.random_cuts,
