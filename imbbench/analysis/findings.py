@@ -15,7 +15,7 @@ def scope(table: Standings) -> str:
     scores = table.scores
     direction = " (lower is better)" if scores.lower_is_better else ""
     where = scores.datasets[0] if table.over_folds else counted(len(scores.datasets), "data set")
-    unit = "data set" if table.unit == "dataset" else f"{table.unit} ({table.units_text})"
+    unit = "data set" if table.unit == "dataset" else f"{table.unit} ({len(table.values)})"
     return (
         f"{counted(len(table.methods), scores.noun)} on {where}, "
         f"by {scores.metric}{direction}; unit: {unit}"

@@ -59,11 +59,11 @@ def _is_missing(column: pd.Series) -> pd.Series:
 
 
 def _holds_names(column: pd.Series) -> bool:
-    """Text or distinct whole numbers can name data sets; fractions are a method's scores."""
+    """Text or whole numbers can name data sets; fractions are a method's scores."""
     if pd.api.types.is_float_dtype(column):
         return False
     cells = column[~_is_missing(column)].astype(str).str.strip()
-    return bool(pd.to_numeric(cells, errors="coerce").isna().any() or cells.str.isdigit().all())
+    return bool((pd.to_numeric(cells, errors="coerce").isna() | cells.str.isdigit()).all())
 
 
 def _numbers(column: pd.Series, datasets: list[str]) -> np.ndarray:

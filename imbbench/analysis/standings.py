@@ -79,7 +79,13 @@ class Standings:
 
     @property
     def units_text(self) -> str:
-        return counted(len(self.values), UNITS.get(self.unit, self.unit))
+        noun = UNITS.get(self.unit, self.unit)
+        return counted(len(self.values), noun if self.over_folds or self.grouped else "data set")
+
+    @property
+    def grouped(self) -> bool:
+        """Whether any unit holds several data sets."""
+        return len(self.unit_ranks) < len(self.scores.datasets)
 
     @cached_property
     def mean_ranks(self) -> np.ndarray:
@@ -221,7 +227,7 @@ def standings(
 ) -> Standings:
     """Rank the largest complete part of `scores` that holds the method `keep`.
 
-    The unit is the family by default, where any data sets share one.
+    The unit is the family by default, where the data sets have families.
     """
     if unit is not None and unit not in UNITS:
         raise unknown("unit", unit, UNITS)
@@ -231,7 +237,7 @@ def standings(
     if len(scores.datasets) == 1 and len(scores.folds.get(scores.datasets[0], ())) > 1:
         unit = "fold"
     elif unit is None:
-        unit = "family" if len(set(scores.families)) < len(scores.datasets) else "dataset"
+        unit = "dataset" if scores.families == scores.datasets else "family"
     means = _per_unit(scores.means, scores, unit)
     upwards = _upwards(means, scores)
     unit_ranks = ranks(upwards)

@@ -32,7 +32,7 @@ def summary(results: Results, metric: str | None = None, top: int = 10) -> str:
         *table.scores.notes,
     ]
     if table.over_folds:
-        return f"{text(blocks)}\n\nTo fit the winner:\n\n{python_lines(results, table)}"
+        return f"{text(blocks)}\n\nTo fit the winner:\n\n{python_lines(results, tables, table)}"
     if len(table.values) < findings.FEW_UNITS and len(table.methods) > 1:
         blocks.append(_each_dataset(table))
     return text(blocks)
@@ -47,7 +47,9 @@ def advice(results: Results, tables: Mapping[str, Scores], table: Standings) -> 
     """The paragraphs that follow the finding."""
     paragraphs = []
     tied = [table.methods[column] for column in np.flatnonzero(table.tied)[1:]]
-    if table.over_folds and tied:
+    if table.over_folds and 1 < len(tied) == len(table.methods) - 1:
+        paragraphs.append("Every pipeline ties with the best: these folds cannot tell them apart.")
+    elif table.over_folds and tied:
         paragraphs.append(f"Tied with the best: {listed(tied, 20)}.")
     paragraphs.append(findings.cheapest_tie(table) or "")
     metric = table.scores.metric
@@ -67,11 +69,18 @@ def advice(results: Results, tables: Mapping[str, Scores], table: Standings) -> 
     return [paragraph for paragraph in paragraphs if paragraph]
 
 
-def python_lines(results: Results, table: Standings) -> str:
-    """Code that fits the winner on the one data set of `table`."""
-    return fitting_code(
-        results, table.methods[0], results.datasets[table.scores.datasets[0]].positive
-    )
+def python_lines(results: Results, tables: Mapping[str, Scores], table: Standings) -> str:
+    """Code that fits the winner on the one data set of `table`.
+
+    A classifier and its tuned threshold rank rows alike, so the second metric settles a dead heat.
+    """
+    level = np.flatnonzero(table.mean_ranks == table.mean_ranks[0])
+    winner, remark = 0, ""
+    if len(level) > 1 and (companion := tables.get(companion_metric(table.scores.metric))):
+        winner = level[np.nan_to_num(table.beside(companion)[level]).argmax()]
+        remark = f"# Of the {len(level)} that share first place, the best on {companion.metric}.\n"
+    positive = results.datasets[table.scores.datasets[0]].positive
+    return fitting_code(results, table.methods[winner], positive).replace("\n", f"\n{remark}", 1)
 
 
 def fitting_code(results: Results, spec: str, positive: str | None = None) -> str:

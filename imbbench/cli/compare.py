@@ -37,6 +37,7 @@ def compare(
         list[str] | None, Option(help="Compare only these, and the baseline. Repeatable.")
     ] = None,
     suite: Annotated[str | None, Option(help="Use only this suite's data sets.")] = None,
+    run: Annotated[int | None, Option(help="Use only this run of the folder.")] = None,
     lower_is_better: Annotated[
         bool, Option("--lower-is-better", help="The CSV holds errors or times.")
     ] = False,
@@ -62,6 +63,7 @@ def compare(
         baseline=baseline,
         only=only or (),
         suite=suite,
+        run=run,
         lower_is_better=lower_is_better,
         alpha=alpha,
         rope=rope,

@@ -5,6 +5,7 @@ from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path
 
+import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -37,9 +38,9 @@ def build_site(results: Results, folder: Path, metric: str | None = None) -> Pat
 def _site_files(results: Results, metric: str) -> Iterator[tuple[str, str]]:
     tables = read_scores(results)
     tables = {metric: tables[metric]} | tables
+    if np.isnan(tables[metric].means).all():
+        raise InputError(f"no pipeline has a complete {metric} result on any data set")
     views = list(all_views(results, tables))
-    if not views:
-        raise InputError("no pipeline has finished all the folds of a data set yet")
 
     for asset in (files("imbbench.site") / "static").iterdir():
         yield f"static/{asset.name}", asset.read_text(encoding="utf-8")

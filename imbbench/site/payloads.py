@@ -59,7 +59,7 @@ def board(results: Results, tables: Mapping[str, Scores], table: Standings) -> P
         "summary": results.metrics[table.scores.metric].summary,
         "finding": findings.finding(table),
         "advice": [paragraph for paragraph in advice if paragraph],
-        "code": verdict.python_lines(results, table) if table.over_folds else None,
+        "code": verdict.python_lines(results, tables, table) if table.over_folds else None,
         "testable": findings.testable(table),
         "place": findings.places(table),
         "interval": None if table.intervals is None else [*map(_numbers, table.intervals)],
@@ -114,8 +114,8 @@ def _heading(table: Standings) -> Payload:
         "alpha": table.alpha,
         "notes": table.scores.notes,
         "names": table.methods,
-        "rank": _numbers(table.mean_ranks),
-        "mean": _numbers(table.means),
+        "rank": table.mean_ranks.tolist(),
+        "mean": table.means.tolist(),
         "failed": _numbers(table.failed),
     }
 

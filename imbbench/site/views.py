@@ -48,7 +48,7 @@ def all_views(results: Results, tables: Mapping[str, Scores]) -> Iterator[View]:
                     continue
                 table = standings(part)
                 yield View(suite, band, table)
-                if table.unit == "family":
+                if table.grouped:
                     yield View(suite, band, standings(part, "dataset"))
 
 

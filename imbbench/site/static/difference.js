@@ -27,14 +27,14 @@ function drawDiagram(view, cliques, count, nemenyi) {
     return [
       svgPath("stem", `M${x(view.rank[row])} ${axis}V${y}H${edge}`),
       svgText(edge + away, y + 4, anchor, label(row), "label"),
-      svgText(edge, y - 4, row < onLeft ? "start" : "end", view.rank[row].toFixed(2)),
+      svgText(edge, y - 4, row < onLeft ? "start" : "end", fixed(view.rank[row], 2)),
     ];
   };
   const gap = x(low + view.criticalDifference);
   fill("diagram", canvas(width, firstRow + 22 * onLeft - 8, "Mean ranks; the table below has the same",
     ruled && [
       svgPath("front", `M${left} 18v10m0-5H${gap}m0-5v10`),
-      svgText((left + gap) / 2, 14, "middle", `CD = ${view.criticalDifference.toFixed(2)}`, "label"),
+      svgText((left + gap) / 2, 14, "middle", `CD = ${fixed(view.criticalDifference, 2)}`, "label"),
     ],
     svgPath("stem", `M${left} ${axis}H${width - right}`),
     ticks(span, Math.min(8, span[1] - span[0])).map(([value, text]) => [
@@ -82,7 +82,7 @@ start(async () => {
         return el("tr", {},
           el("td", { class: "place" }, row + 1),
           nameCell(view, row),
-          el("td", {}, view.rank[row].toFixed(2)),
+          el("td", {}, fixed(view.rank[row], 2)),
           rangeCell(view.rank[row], [view.rank[first], view.rank[last]], [1, total]),
           el("td", { class: "muted" }, first < last ? `#${first + 1}–${last + 1}` : "none"));
       })));

@@ -17,28 +17,35 @@ const el = (tag, attributes = {}, ...children) =>
   build(document.createElement(tag), attributes, children);
 const fill = (id, ...children) => byId(id).replaceChildren(...present(children));
 
+/** Rounds exact halves to even, as Python does, so that 17.125 reads the same on every page. */
+function fixed(value, decimals) {
+  const scaled = value * 10 ** decimals;
+  const down = Number.isInteger(value * 2 ** (decimals + 1)) && scaled % 2 === 0.5;
+  return (down ? Math.floor(scaled) / 10 ** decimals : value).toFixed(decimals);
+}
+
 const show = {
   score(value) {
     if (value === null) return "–";
     const size = Math.abs(value);
-    const text = (size > 0 && size < 5e-4) || size >= 1e6 ? size.toExponential(1) : size.toFixed(3);
+    const text = (size > 0 && size < 5e-4) || size >= 1e6 ? size.toExponential(1) : fixed(size, 3);
     return value < 0 ? `−${text}` : text;
   },
   change(value) {
-    const size = Math.abs(value).toFixed(3);
+    const size = fixed(Math.abs(value), 3);
     return Number(size) === 0 ? size : `${value > 0 ? "+" : "−"}${size}`;
   },
   p(p) {
     if (p === null) return "–";
     if (p < 1e-16) return "<1e-16";
-    return p < 0.001 ? p.toExponential(1) : p.toFixed(p < 0.1 ? 4 : 2);
+    return p < 0.001 ? p.toExponential(1) : fixed(p, p < 0.1 ? 4 : 2);
   },
   seconds(seconds) {
     if (seconds === null) return "–";
     if (seconds < 0.9995) return `${(seconds * 1000).toFixed(seconds < 0.01 ? 1 : 0)} ms`;
     return `${seconds.toFixed(seconds < 100 ? 1 : 0)} s`;
   },
-  percent: (share) => `${Math.round(share * 100)}%`,
+  percent: (share) => `${fixed(share * 100, 0)}%`,
   share: (share) => (!share ? "0%" : share < 0.001 ? "<0.1%" : `${(share * 100).toFixed(1)}%`),
 };
 

@@ -12,8 +12,8 @@ function columnsOf(view) {
     tip: "The mean of its ranks over the units; 1 is best. With its 95% bootstrap interval.",
     cell(value, row) {
       const interval = view.interval?.[row];
-      const detail = interval?.map((end) => end.toFixed(1)).join("–");
-      return withRange(value.toFixed(2), detail, value, interval ?? [value, value], [1, view.names.length]);
+      const detail = interval?.map((end) => fixed(end, 1)).join("–");
+      return withRange(fixed(value, 2), detail, value, interval ?? [value, value], [1, view.names.length]);
     },
   };
   const mean = {

@@ -81,7 +81,7 @@ start(async () => {
       headerRow(present(["Pipeline", "Fit time", view.metric, !view.overFolds && "Mean rank", "Place"])),
       el("tbody", {}, front.map((row) => el("tr", {}, nameCell(view, row), present([
         show.seconds(view.seconds[row]), show.score(view.mean[row]),
-        !view.overFolds && view.rank[row].toFixed(2), view.place[row],
+        !view.overFolds && fixed(view.rank[row], 2), view.place[row],
       ]).map((text) => el("td", {}, text))))));
   };
 });

@@ -71,14 +71,16 @@ function drawFigures(view, a, b, duel) {
         "For any other pair, run ", el("code", {}, "imbbench compare DIR --baseline B"), "."));
 }
 
+const pIs = (p) => `p\u00a0=\u00a0${show.p(p)}`.replace("=\u00a0<", "<\u00a0");
+
 function conclusion(view, a, b, duel) {
   const name = (column) => el("strong", {}, view.names[column]);
   const [wins, , losses] = duel.counts;
-  let verdict = `The difference is not significant (p ${show.p(duel.p)}).`;
+  let verdict = `The difference is not significant (${pIs(duel.p)}).`;
   if (duel.outcome) {
     verdict = `${view.names[duel.outcome > 0 ? a : b]} is significantly better, even after correcting for all pairs.`;
   } else if (duel.p < view.alpha) {
-    verdict = `That is significant for a pair chosen beforehand (p ${show.p(duel.p)}), but not after correcting for all pairs.`;
+    verdict = `That is significant for a pair chosen beforehand (${pIs(duel.p)}), but not after correcting for all pairs.`;
   } else if (view.pairTooFew) {
     verdict = view.pairTooFew;
   }
