@@ -33,6 +33,11 @@ class PluginFile:
 
     def execute(self) -> ModuleType:
         """Run the source as it was read, so that later edits cannot slip into a run."""
+        # The modules beside it may have been edited since this process last imported them.
+        beside = {str(self.path.parent / name) for name in self.sources.keys() - {self.path.name}}
+        for name, loaded in list(sys.modules.items()) if beside else ():
+            if getattr(loaded, "__dict__", {}).get("__file__") in beside:
+                del sys.modules[name]
         module = sys.modules[self.module] = ModuleType(self.module)
         module.__file__ = str(self.path)
         if str(self.path.parent) not in sys.path:
@@ -86,8 +91,11 @@ def load_registry(extra: Iterable[object] = ()) -> Registry:
     for plugin in extra:
         if isinstance(plugin, str | os.PathLike):
             _register_file(registry, read_plugin_file(Path(plugin)))
+        elif isinstance(plugin, PluginFile):
+            _register_file(registry, plugin)
         else:
             _register(registry, plugin, getattr(plugin, "__name__", type(plugin).__name__))
+            registry.in_memory.add(registry.owner)
     return registry
 
 

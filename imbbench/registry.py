@@ -27,6 +27,7 @@ class Registry:
         self.metrics: dict[str, MetricEntry] = {}
         self.undefined_methods: dict[str, str] = {}
         self.files: dict[str, PluginFile] = {}
+        self.in_memory: set[str] = set()
         self.published: list[Path] = []
         self.packages: dict[str, str] = {}
         self.broken_plugins: dict[str, str] = {}

@@ -10,8 +10,10 @@ from importlib import import_module
 import sklearn
 from numba.core import event
 
+from imbbench.errors import first_line
+from imbbench.plugins import load_registry
 from imbbench.runner.task import Clock, Pause, Setup
-from imbbench.spec.factories import load_factory
+from imbbench.spec.parse import parse_any_step
 from imbbench.spec.steps import Step
 
 
@@ -26,17 +28,20 @@ class Bench(event.Listener):
         self._pauses = 0
         self._paused_at = self._paused_for = 0.0
         event.register("numba:compiler_lock", self)
-        for file in setup.files:
-            file.execute()
+        self._registry = load_registry(setup.files)
+        for name, pickled in setup.methods.items():
+            try:
+                self._registry.methods[name] = pickle.loads(pickled)
+            except Exception as error:
+                self._registry.broken_plugins[name] = first_line(error)
 
     def step(self, text: str) -> Step:
         if text not in self._steps:
             self.on_start()
             try:
                 with warnings.catch_warnings(action="ignore"):
-                    step = pickle.loads(self.setup.steps[text])
+                    step = parse_any_step(text, self._registry)
                     for nested in step.walk():
-                        load_factory(nested.method)
                         for package in nested.method.requires:
                             import_module(package)
             finally:

@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 
 import cloudpickle
 
+from imbbench.entries import Method
 from imbbench.errors import InputError, first_line
 from imbbench.metric_info import METRICS
 from imbbench.plugins import FILE_MODULE_PREFIX
@@ -29,7 +30,7 @@ def execute(plan: Plan, yard: Yard, writer: Writer, reporter: Reporter) -> RunRe
     fits = sum(len(item.specs) for item in work)
     with ExitStack() as stack:
         executor = stack.enter_context(_executor(plan, work, yard, reporter)) if work else None
-        record = _record(plan, writer)
+        record = record_run(plan, writer)
         reporter.say(f"{fits:,} fits to run, {plan.size - fits:,} already stored.")
         if executor:
             _fit(plan, work, executor, record, writer, reporter)
@@ -69,7 +70,8 @@ def _executor(
     request, needed = plan.request, {spec for item in work for spec in item.specs}
     steps = {step.text: step for spec in plan.specs if spec.text in needed for step in spec.walk()}
     files = tuple(plan.registry.files.values())
-    pickled = {text: _pickled(step) for text, step in steps.items()}
+    in_memory = [s.method for s in steps.values() if s.method.owner in plan.registry.in_memory]
+    pickled = {method.name: _pickled(method) for method in in_memory}
     setup = Setup(uuid.uuid4().hex, files, pickled, request.scale, request.timeout)
     cores = resources.cores(request.jobs)
     workers = min(cores, resources.workers_in_memory(max(item.data.cells for item in work)))
@@ -96,11 +98,11 @@ def _executor(
         yield executor
 
 
-def _pickled(step: Step) -> bytes:
+def _pickled(method: Method) -> bytes:
     try:
-        return bytes(cloudpickle.dumps(step))
+        return bytes(cloudpickle.dumps(method))
     except Exception as error:
-        raise InputError(f"{step.text} cannot be sent to a worker: {first_line(error)}") from error
+        raise InputError(f"{method.name} cannot reach a worker: {first_line(error)}") from error
 
 
 def _deserves_trial(step: Step) -> bool:
@@ -111,7 +113,7 @@ def _deserves_trial(step: Step) -> bool:
     )
 
 
-def _record(plan: Plan, writer: Writer) -> RunRecord:
+def record_run(plan: Plan, writer: Writer) -> RunRecord:
     built_in = [info for name, info in METRICS.items() if name != "savings"]
     record = RunRecord(
         info=describe_run(plan.request, plan.data[0].repeats, plan.code),

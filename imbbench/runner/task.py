@@ -12,13 +12,13 @@ class Setup:
     """What a worker is told once.
 
     Attributes:
-        steps: Each pickled `Step` by its text. They are unpickled one by one, so a step that
-            cannot be imported fails alone.
+        methods: Pickles of the methods that came from objects in memory. A worker finds all
+            others as the planner did, through installed plugins and `files`.
     """
 
     token: str
     files: tuple[PluginFile, ...]
-    steps: Mapping[str, bytes] = field(repr=False)
+    methods: Mapping[str, bytes] = field(repr=False)
     scale: str
     timeout: float
 

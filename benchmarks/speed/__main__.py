@@ -1,0 +1,22 @@
+"""`python -m benchmarks.speed [NAME [ARGUMENT...]]` runs one benchmark, or all in turn."""
+
+import os
+import subprocess
+import sys
+
+from imbbench.runner.process import ONE_THREAD
+
+WHOLE_MACHINE = ("startup", "harness", "scale")
+ONE_CORE = ("isolation", "trees", "boosting", "cleaning", "anomaly", "gan", "site")
+
+
+def main() -> None:
+    for name in sys.argv[1:2] or (*WHOLE_MACHINE, *ONE_CORE):
+        print(f"== {name}", flush=True)
+        command = [sys.executable, "-m", f"benchmarks.speed.{name}", *sys.argv[2:]]
+        threads = {} if name in WHOLE_MACHINE else ONE_THREAD
+        subprocess.run(command, env={**os.environ, **threads}, check=True)
+
+
+if __name__ == "__main__":
+    main()
