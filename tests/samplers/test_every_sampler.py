@@ -12,7 +12,10 @@ from sampler_inputs import NAMES, blobs, resample, sampler
 pytestmark = pytest.mark.filterwarnings("ignore::imbbench.Adaptation")
 
 EXPECTED_FAILURES = {
-    "cluster_centroids": {"check_samplers_sparse": "the library votes hard on sparse tables only"},
+    "cluster_centroids": dict.fromkeys(
+        ["check_samplers_sparse", "check_samplers_pandas_sparse"],
+        "the library's default votes hard on sparse tables and soft on dense ones",
+    ),
     "knn_smote": {"check_samplers_fit_resample": "rejected rows are not replaced"},
     "tempc_ssmote": {"check_samplers_fit_resample": "it balances the hard region only"},
 }

@@ -46,7 +46,7 @@ class NeighbourSearch:
         distances = np.full((len(positions), k), np.inf)
         neighbours = np.full((len(positions), k), -1)
         bounds = np.searchsorted(positions, leaves.starts)
-        for leaf in np.flatnonzero(np.diff(bounds)):
+        for leaf in np.flatnonzero(np.diff(bounds)).tolist():
             part = slice(bounds[leaf], bounds[leaf + 1])
             self._search_from(leaf, positions[part], distances[part], neighbours[part])
         rows = leaves.rows[positions]

@@ -142,7 +142,7 @@ def _register_other_oversamplers(registry: Registry) -> None:
         citation="Mo, Gai and Fan (2019), doi:10.11772/j.issn.1001-9081.2018061382",
         reconstruction="The excerpt that was available gives no architecture or training settings; "
         "ours are two 64-unit layers in each network, a discriminator that judges pairs of "
-        "rows, and 1,000 Adam steps.",
+        "rows, a penalty on the mean and 1,000 Adam steps.",
         requires={"torch": 'pip install ".[gan]"'},
     )
 

@@ -58,8 +58,9 @@ class GANOversampler(Oversampler):
 
     The architecture is a reconstruction, as Mo, Gai and Fan (2019) were available only as an
     excerpt: two LeakyReLU layers in each network, the non-saturating loss, Adam, and samples from a
-    moving average of the generator's weights. The discriminator judges rows in pairs, and the
-    generator's `learning_rate` falls to zero. Fewer than five minority rows are copied instead.
+    moving average of the generator's weights. The discriminator judges rows in pairs, the
+    generator's loss includes its error in the mean, and its `learning_rate` falls to zero. Fewer
+    than five minority rows are copied instead.
     """
 
     def __init__(

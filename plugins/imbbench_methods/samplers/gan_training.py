@@ -22,6 +22,8 @@ _PACK = 2
 _DISCRIMINATOR_PACE = 1.5
 # Over this last share of the steps the generator slows to a stop, which damps its oscillation.
 _COOLING_SHARE = 0.7
+# A pull of the fakes' mean towards the data's, which is zero, keeps the clusters' shares right.
+_MEAN_PENALTY = 3
 
 
 class Settings(Protocol):
@@ -55,7 +57,7 @@ class Network:
 
 
 def train(rows: np.ndarray, settings: Settings, rng: np.random.Generator) -> Network:
-    """The moving average of a generator that is trained to imitate `rows`."""
+    """The moving average of a generator that is trained to imitate the standardised `rows`."""
     data = rows.astype(np.float32)
     hidden, packs = [settings.hidden_units] * 2, math.ceil(settings.batch_size / _PACK)
     generator = _untrained([settings.noise_size, *hidden, data.shape[1]], rng)
@@ -71,10 +73,16 @@ def train(rows: np.ndarray, settings: Settings, rng: np.random.Generator) -> Net
         cooling = min(1, steps_left / (_COOLING_SHARE * settings.n_steps))
         generator_optimiser.param_groups[0]["lr"] = cooling * settings.learning_rate
         real = torch.from_numpy(data[rng.integers(len(data), size=_PACK * packs)]).view(packs, -1)
-        fake = generator(generator.noise(_PACK * packs, rng)).view(packs, -1)
-        logits = discriminator(torch.cat([real, fake.detach()]))
-        _descend(discriminator, discriminator_optimiser, logits * real_then_fake)
-        _descend(generator, generator_optimiser, -discriminator(fake))
+        fake = generator(generator.noise(_PACK * packs, rng))
+        logits = discriminator(torch.cat([real, fake.detach().view(packs, -1)]))
+        _descend(
+            discriminator,
+            discriminator_optimiser,
+            functional.softplus(logits * real_then_fake).mean(),
+        )
+        detection = functional.softplus(-discriminator(fake.view(packs, -1))).mean()
+        drift = fake.mean(dim=0).square().mean()
+        _descend(generator, generator_optimiser, detection + _MEAN_PENALTY * drift)
         with torch.no_grad():
             for mean, parameter in zip(average.parameters, generator.parameters, strict=True):
                 mean.lerp_(parameter, 1 - _AVERAGE_DECAY)
@@ -90,8 +98,8 @@ def _untrained(sizes: list[int], rng: np.random.Generator) -> Network:
     return Network([torch.tensor(v, dtype=torch.float32, requires_grad=True) for v in values])
 
 
-def _descend(network: Network, optimiser: torch.optim.Optimizer, margins: torch.Tensor) -> None:
-    gradients = torch.autograd.grad(functional.softplus(margins).mean(), network.parameters)
+def _descend(network: Network, optimiser: torch.optim.Optimizer, loss: torch.Tensor) -> None:
+    gradients = torch.autograd.grad(loss, network.parameters)
     for parameter, gradient in zip(network.parameters, gradients, strict=True):
         parameter.grad = gradient
     optimiser.step()

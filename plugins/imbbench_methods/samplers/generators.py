@@ -106,4 +106,4 @@ class MsmoteGenerator(PairGenerator):
         is_kin = minority_neighbours(X, is_minority, self.k_neighbors)
         neighbours = partners(self.minority_, self.k_neighbors)
         self._pair_up(np.where(is_kin.all(axis=1, keepdims=True), neighbours, neighbours[:, :1]))
-        self._keep_pairs(is_kin.any(axis=1)[self.seeds_], "every minority row is noise")
+        self._keep_pairs(is_kin.sum(axis=1)[self.seeds_] > 0, "every minority row is noise")
