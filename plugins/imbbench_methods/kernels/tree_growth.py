@@ -9,7 +9,7 @@ Indices are unsigned wherever it matters, which spares numba's test for negative
 helpers stay in this file because numba renews a cache only when the caller's own file changes.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit, uint64
@@ -17,7 +17,7 @@ from numba.extending import intrinsic, register_jitable
 
 Array = np.ndarray
 
-_helper = register_jitable(error_model="numpy")
+_helper = register_jitable(error_model="numpy", forceinline=True)
 _ONE, _TWO, _SIX, _LOW_SIX = np.uint64(1), np.uint64(2), np.uint64(6), np.uint64(63)
 # A bucket holds the weight of class 0, the weight of class 1, and its number of rows.
 _FIELDS, _ROW_COUNT = np.uint64(3), np.uint64(2)
@@ -25,6 +25,36 @@ _PURE = np.finfo(np.float64).eps
 # How a rank finds its bucket: it is the bucket; by a count kept for every word of the bitmap;
 # or by counts kept only for words with a bit set, which a second bitmap locates.
 _BY_RANK, _BY_WORD, _BY_MARKED_WORD = 0, 1, 2
+
+
+class _Work(NamedTuple):
+    """The ranked columns, the tree's rows and their weights, and scratch space for the search."""
+
+    ranks: Array
+    values: Array
+    levels: Array
+    usual_ranks: Array
+    rows: Array
+    weights: Array
+    bitmap: Array
+    buckets: Array
+    anchor_ranks: Array
+
+
+class _Node(NamedTuple):
+    """For each class, a node's (start, stop) in `_Work.rows` and its weight; and its size."""
+
+    spans: Any
+    totals: Any
+    size: int
+
+
+class _Rules(NamedTuple):
+    min_rows: int
+    min_weight: float
+    limits_leaves: bool
+    entropy: bool
+    random_cuts: bool
 
 
 @intrinsic
@@ -120,21 +150,18 @@ def _bucket_of(rank: Any, bitmap: Array, layout: int) -> Any:
 
 @_helper
 def _pour(
-    ranks: Array,
+    work: _Work,
     column: Any,
-    usual_rank: Any,
-    rows: Array,
-    weights: Array,
     span: Any,
-    bitmap: Array,
     layout: int,
-    buckets: Array,
     field: Any,
-    anchor_ranks: Array,
     are_anchors: bool,
     count_rows: bool,
 ) -> None:
     """Add the weights of `rows[span]` to their buckets' `field`."""
+    ranks, rows, weights = work.ranks, work.rows, work.weights
+    bitmap, buckets, anchor_ranks = work.bitmap, work.buckets, work.anchor_ranks
+    usual_rank = uint64(work.usual_ranks[column])
     if layout == _BY_WORD and usual_rank >= ranks.shape[1] and not count_rows:
         # Most of a forest's time is spent here, so this case has a loop without the tests below.
         for i in range(span[0], span[1]):
@@ -168,17 +195,15 @@ def _pour(
 
 
 @_helper
-def _leaves_enough(rows: float, weight: float, size: int, total: float, limits: Any) -> bool:
+def _leaves_enough(rows: float, weight: float, node: _Node, rules: _Rules) -> bool:
     """Whether a left side of these rows and weight, and the rest, both make a large enough leaf."""
-    min_rows, min_weight = limits
-    has_weight = min_weight == 0.0 or (weight >= min_weight and total - weight >= min_weight)
-    return has_weight and min_rows <= rows <= size - min_rows
+    rest = node.totals[0] + node.totals[1] - weight
+    has_weight = rules.min_weight == 0.0 or (weight if weight < rest else rest) >= rules.min_weight
+    return has_weight and rules.min_rows <= rows <= node.size - rules.min_rows
 
 
 @_helper
-def _scan(
-    buckets: Array, count: Any, totals: Any, size: int, limited: bool, limits: Any, entropy: bool
-) -> Any:
+def _scan(buckets: Array, count: Any, node: _Node, rules: _Rules) -> Any:
     """(whether the column varies, the least impurity, the last bucket left of that cut)."""
     first, last = uint64(0), count - _ONE
     while buckets[_FIELDS * first] + buckets[_FIELDS * first + _ONE] == 0.0:
@@ -190,14 +215,49 @@ def _scan(
     for bucket in range(first, last):
         left0 += buckets[_FIELDS * bucket]
         left1 += buckets[_FIELDS * bucket + _ONE]
-        if limited:
+        if rules.limits_leaves:
             left_rows += buckets[_FIELDS * bucket + _ROW_COUNT]
-            if not _leaves_enough(left_rows, left0 + left1, size, totals[0] + totals[1], limits):
+            if not _leaves_enough(left_rows, left0 + left1, node, rules):
                 continue
-        impurity = _impurity(left0, left1, totals[0], totals[1], entropy)
+        impurity = _impurity(left0, left1, node.totals[0], node.totals[1], rules.entropy)
         if impurity < least:
             least, best = impurity, bucket
     return first < last, least, best
+
+
+@_helper
+def _best_cut(work: _Work, column: Any, node: _Node, rules: _Rules) -> Any:
+    """(whether the column varies, the least impurity, the first rank right of that cut)."""
+    ranks, rows, bitmap = work.ranks, work.rows, work.bitmap
+    span0, span1 = node.spans
+    size1 = np.int64(span1[1] - span1[0])
+    rarer = 1 if 2 * size1 <= node.size else 0
+    # A limit on leaves can force a cut inside a gap, so then every row is an anchor.
+    mark_all = rules.limits_leaves
+    n_marks = node.size if mark_all else (size1 if rarer else node.size - size1)
+    n_levels = uint64(work.levels[column])
+    layout, n_buckets, n_anchors = _BY_RANK, n_levels, uint64(0)
+    if n_levels > uint64(2 * n_marks + 8):
+        words = (n_levels + _LOW_SIX) >> _SIX
+        layout = _BY_WORD if words <= uint64(2 * node.size) else _BY_MARKED_WORD
+        _mark(ranks, column, rows, span1 if rarer else span0, bitmap, layout)
+        if mark_all:
+            _mark(ranks, column, rows, span0 if rarer else span1, bitmap, layout)
+        n_anchors = _count_anchors(bitmap, words, layout)
+        n_buckets = _TWO * n_anchors + _ONE
+    for slot in range(_FIELDS * n_buckets):
+        work.buckets[slot] = 0.0
+    for label in range(2):
+        are_anchors = layout != _BY_RANK and (mark_all or label == rarer)
+        _pour(work, column, span1 if label else span0, layout, uint64(label), are_anchors, mark_all)
+    for anchor in range(n_anchors):
+        word = uint64(work.anchor_ranks[anchor]) >> _SIX
+        bitmap[word, 0] = bitmap[word >> _SIX, 2] = 0
+    varies, impurity, bucket = _scan(work.buckets, n_buckets, node, rules)
+    cut = bucket + _ONE
+    if varies and layout != _BY_RANK:
+        cut = uint64(work.anchor_ranks[bucket >> _ONE]) + (bucket & _ONE)
+    return varies, impurity, cut
 
 
 @_helper
@@ -233,6 +293,73 @@ def _left_of(ranks: Array, column: Any, rows: Array, weights: Array, span: Any, 
         weight += weights[i] * is_left
         count += is_left
     return weight, count
+
+
+@_helper
+def _single_cut(work: _Work, column: Any, node: _Node, rules: _Rules, state: Any) -> Any:
+    """`_best_cut`'s answer for a random cut or a binary column's only one, and the threshold."""
+    ranks, rows, weights = work.ranks, work.rows, work.weights
+    span0, span1 = node.spans
+    low, high = uint64(0), uint64(work.levels[column]) - _ONE
+    if high > _ONE:
+        low, high = _rank_range(ranks, column, rows, span0, high, low)
+        low, high = _rank_range(ranks, column, rows, span1, low, high)
+    varies, impurity, cut, threshold = False, np.inf, _ONE, 0.0
+    if low < high:
+        if rules.random_cuts:
+            threshold, cut = _random_cut(work.values, column, low, high, state)
+        left0, rows0 = _left_of(ranks, column, rows, weights, span0, cut)
+        left1, rows1 = _left_of(ranks, column, rows, weights, span1, cut)
+        varies = 0 < rows0 + rows1 < node.size
+        if _leaves_enough(np.float64(rows0 + rows1), left0 + left1, node, rules):
+            impurity = _impurity(left0, left1, node.totals[0], node.totals[1], rules.entropy)
+    return varies, impurity, cut, threshold
+
+
+@_helper
+def _best_split(
+    work: _Work,
+    columns: Array,
+    n_constant: int,
+    max_features: int,
+    node: _Node,
+    rules: _Rules,
+    state: Any,
+) -> Any:
+    """Try random columns. The first `n_constant` in `columns` are known to be constant here.
+
+    As in scikit-learn, constant columns count towards `max_features`, but the search goes on
+    until one column varies. Returns (column, cut, a random cut's threshold), where a cut of 0
+    means none; the new `n_constant`; and the random state.
+    """
+    least, best = np.inf, (uint64(0), uint64(0), 0.0)
+    n_seen = undrawn_constants = n_constant
+    for visited in range(len(columns)):
+        has_enough = visited >= max_features and n_seen > n_constant
+        if has_enough or n_seen == len(columns) or least == 0.0:
+            break
+        state = _next_random(state)
+        step = _random_below(state, len(columns) - visited) - undrawn_constants
+        if step < 0:
+            undrawn_constants -= 1
+            continue
+        column = uint64(columns[n_seen + step])
+        columns[n_seen + step] = columns[n_seen]
+        columns[n_seen] = column
+        n_seen += 1
+        threshold = 0.0
+        if rules.random_cuts or work.levels[column] <= 2:
+            state = _next_random(state) if rules.random_cuts else state
+            varies, impurity, cut, threshold = _single_cut(work, column, node, rules, state)
+        else:
+            varies, impurity, cut = _best_cut(work, column, node, rules)
+        if not varies:
+            columns[n_seen - 1] = columns[n_constant]
+            columns[n_constant] = column
+            n_constant += 1
+        if impurity < least:
+            least, best = impurity, (column, cut, threshold)
+    return best, n_constant, state
 
 
 @_helper
@@ -354,7 +481,7 @@ def grow_trees(
     waiting = np.empty((height, 7), np.uint64)
     waiting_totals = np.empty(2 * height, np.float64)
     state = _next_random(uint64(seed))
-    count_rows = min_leaf > 1 or min_leaf_share > 0.0
+    work = _Work(ranks, values, levels, usual_ranks, rows, weights, bitmap, buckets, anchor_ranks)
     used = 0
 
     for tree in range(len(sizes)):
@@ -366,7 +493,8 @@ def grow_trees(
             for i in range(second, end1):
                 weights[i] *= total0 / total1
             total1 = total0
-        limits = (min_leaf, min_leaf_share * (total0 + total1))
+        min_weight = min_leaf_share * (total0 + total1)
+        rules = _Rules(min_leaf, min_weight, min_leaf > 1 or min_weight > 0.0, entropy, random_cuts)
         start0, start1 = uint64(0), second
         root = node = used
         used += 1
@@ -374,114 +502,31 @@ def grow_trees(
 
         while True:
             spans = ((start0, end0), (start1, end1))
-            size0, size1 = np.int64(end0 - start0), np.int64(end1 - start1)
-            size, total = size0 + size1, total0 + total1
+            size, total = np.int64(end0 - start0 + end1 - start1), total0 + total1
             links[node, 0] = links[node, 1] = 0
             numbers[node, 0] = np.inf
             numbers[node, 1] = total1 / total if total > 0.0 else 0.5
-            least, best_column, best_cut, best_threshold = np.inf, uint64(0), uint64(0), 0.0
-
+            column, cut, threshold = uint64(0), uint64(0), 0.0
             is_mixed = 2.0 * total0 * total1 > _PURE * total * total
-            is_large = size >= min_split and size >= 2 * min_leaf and total >= 2.0 * limits[1]
+            is_large = size >= min_split and size >= 2 * min_leaf and total >= 2.0 * min_weight
             if is_mixed and is_large and depth < max_depth:
-                rarer = 1 if size1 <= size0 else 0
-                rare_span, common_span = (spans[1], spans[0]) if rarer else spans
-                # A limit on leaves can force a cut inside a gap, so then every row is an anchor.
-                n_marks = size if count_rows else (size1 if rarer else size0)
-                # As in scikit-learn, constant columns count towards `max_features`, but the
-                # search goes on until one column varies.
-                n_seen = undrawn_constants = n_constant
-                for visited in range(n_columns):
-                    has_enough = visited >= max_features and n_seen > n_constant
-                    if has_enough or n_seen == n_columns or least == 0.0:
-                        break
-                    state = _next_random(state)
-                    step = _random_below(state, n_columns - visited) - undrawn_constants
-                    if step < 0:
-                        undrawn_constants -= 1
-                        continue
-                    column = uint64(columns[n_seen + step])
-                    columns[n_seen + step] = columns[n_seen]
-                    columns[n_seen] = column
-                    n_seen += 1
-
-                    n_levels = uint64(levels[column])
-                    varies, impurity, cut, threshold = False, np.inf, _ONE, 0.0
-                    if random_cuts or n_levels <= _TWO:
-                        low, high = uint64(0), n_levels - _ONE
-                        if n_levels > _TWO:
-                            low, high = _rank_range(ranks, column, rows, spans[0], high, low)
-                            low, high = _rank_range(ranks, column, rows, spans[1], low, high)
-                        if low < high:
-                            if random_cuts:
-                                state = _next_random(state)
-                                threshold, cut = _random_cut(values, column, low, high, state)
-                            left0, rows0 = _left_of(ranks, column, rows, weights, spans[0], cut)
-                            left1, rows1 = _left_of(ranks, column, rows, weights, spans[1], cut)
-                            n_left = np.float64(rows0 + rows1)
-                            varies = 0 < n_left < size
-                            if _leaves_enough(n_left, left0 + left1, size, total, limits):
-                                impurity = _impurity(left0, left1, total0, total1, entropy)
-                    else:
-                        layout, n_buckets, n_anchors = _BY_RANK, n_levels, uint64(0)
-                        if n_levels > uint64(2 * n_marks + 8):
-                            words = (n_levels + _LOW_SIX) >> _SIX
-                            layout = _BY_WORD if words <= uint64(2 * size) else _BY_MARKED_WORD
-                            _mark(ranks, column, rows, rare_span, bitmap, layout)
-                            if count_rows:
-                                _mark(ranks, column, rows, common_span, bitmap, layout)
-                            n_anchors = _count_anchors(bitmap, words, layout)
-                            n_buckets = _TWO * n_anchors + _ONE
-                        for slot in range(_FIELDS * n_buckets):
-                            buckets[slot] = 0.0
-                        for label in range(2):
-                            _pour(
-                                ranks,
-                                column,
-                                uint64(usual_ranks[column]),
-                                rows,
-                                weights,
-                                spans[1] if label else spans[0],
-                                bitmap,
-                                layout,
-                                buckets,
-                                uint64(label),
-                                anchor_ranks,
-                                layout != _BY_RANK and (count_rows or label == rarer),
-                                count_rows,
-                            )
-                        for anchor in range(n_anchors):
-                            word = uint64(anchor_ranks[anchor]) >> _SIX
-                            bitmap[word, 0] = bitmap[word >> _SIX, 2] = 0
-                        varies, impurity, bucket = _scan(
-                            buckets, n_buckets, (total0, total1), size, count_rows, limits, entropy
-                        )
-                        cut = bucket + _ONE
-                        if varies and layout != _BY_RANK:
-                            cut = uint64(anchor_ranks[bucket >> _ONE]) + (bucket & _ONE)
-                    if not varies:
-                        columns[n_seen - 1] = columns[n_constant]
-                        columns[n_constant] = column
-                        n_constant += 1
-                    if impurity < least:
-                        least, best_column, best_cut = impurity, column, cut
-                        best_threshold = threshold
-
-            if least < np.inf:
+                here = _Node(spans, (total0, total1), size)
+                (column, cut, threshold), n_constant, state = _best_split(
+                    work, columns, n_constant, max_features, here, rules, state
+                )
+            if cut:
                 middle0, left0, right0, left_gap, right_gap = _partition(
-                    ranks, best_column, rows, weights, spans[0], best_cut, spare
+                    ranks, column, rows, weights, spans[0], cut, spare
                 )
                 middle1, left1, right1, left_gap1, right_gap1 = _partition(
-                    ranks, best_column, rows, weights, spans[1], best_cut, spare
+                    ranks, column, rows, weights, spans[1], cut, spare
                 )
                 if not random_cuts:
-                    low = best_cut - _ONE - (left_gap if left_gap < left_gap1 else left_gap1)
-                    high = best_cut + (right_gap if right_gap < right_gap1 else right_gap1)
-                    best_threshold = (
-                        values[best_column, low] / 2.0 + values[best_column, high] / 2.0
-                    )
-                links[node, 0], links[node, 1] = best_column, used - node
-                numbers[node, 0] = best_threshold
+                    low = cut - _ONE - (left_gap if left_gap < left_gap1 else left_gap1)
+                    high = cut + (right_gap if right_gap < right_gap1 else right_gap1)
+                    threshold = values[column, low] / 2.0 + values[column, high] / 2.0
+                links[node, 0], links[node, 1] = column, used - node
+                numbers[node, 0] = threshold
                 depth += 1
                 waiting[n_waiting, 0], waiting[n_waiting, 1] = used + 1, depth
                 waiting[n_waiting, 2], waiting[n_waiting, 3] = middle0, end0
