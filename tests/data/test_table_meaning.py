@@ -82,6 +82,11 @@ def test_no_catalogue_set_loses_a_varying_column_or_a_row():
         assert (list(own.X), len(own.y)) == (list(varying), len(dataset.y)), dataset.name
 
 
+def test_a_comma_lists_columns_unless_it_is_part_of_a_name():
+    dataset = load(dict.fromkeys(("a", "b", "size, cm"), BASE.x), drop=("a, b", "size, cm"))
+    assert list(dataset.X) == ["x", "z"]
+
+
 def test_options_overrule_the_guesses():
     columns = {"shop_id": np.arange(ROWS) % 5, "n": np.arange(ROWS)}
     dataset = load(columns, categorical=("Shop ID",), keep=("n",), drop=("z",), amount="X")

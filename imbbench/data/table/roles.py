@@ -41,7 +41,9 @@ def assign_roles(table: RawTable, options: TableOptions) -> Roles:
 
     def several(option: str) -> frozenset[str]:
         wanted = getattr(options, option)
-        names = [wanted] if isinstance(wanted, str) else wanted
+        names = []
+        for text in map(str, [wanted] if isinstance(wanted, str) else wanted):
+            names += [text] if text in table.columns else filter(None, text.split(","))
         return frozenset(find_column(name, table.columns, f"--{option}") for name in names)
 
     group, time, amount, drop = one("group"), one("time"), one("amount"), several("drop")
