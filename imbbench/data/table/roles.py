@@ -41,7 +41,7 @@ def assign_roles(table: RawTable, options: TableOptions) -> Roles:
 
     def several(option: str) -> frozenset[str]:
         wanted = getattr(options, option)
-        names = []
+        names: list[str] = []
         for text in map(str, [wanted] if isinstance(wanted, str) else wanted):
             names += [text] if text in table.columns else filter(None, text.split(","))
         return frozenset(find_column(name, table.columns, f"--{option}") for name in names)
