@@ -16,7 +16,7 @@ _SINGLE_EPSILON = 2.0**-23
 _SINGLE_UNDERFLOW = 1e-35
 _DROPS_16_BITS = 2.0**16 + 1
 _ANY_ORDER = {"reassoc", "contract", "nsz"}
-_GREATEST_INT32 = 2**31 - 1
+_INFINITY_BITS = 0x7F800000
 
 
 @njit(cache=True, fastmath=_ANY_ORDER)
@@ -90,7 +90,7 @@ def scan(
             continue
 
         estimates = np.dot(offsets[:count], leaf_offsets[first : first + size].T)
-        leaf_norms, bits = norms[first : first + size], estimates.view(np.int32)
+        leaf_norms, bits = norms[first : first + size], estimates.view(np.uint32)
         for slot in range(count):
             query, to_centre = near[slot], to_centres[slot]
             slack = (width + 8) * _SINGLE_EPSILON * (to_centre + radius * radius)
@@ -178,18 +178,21 @@ def _estimate(
 
 @register_jitable
 def _nth_least(bits: np.ndarray, slot: int, n: int) -> np.float32:
-    """The nth least distinct value in a row of floats that are not negative; NaN if there is none.
+    """The nth least distinct value in a row of floats that are not negative, or else infinity.
 
-    Such floats sort as their bits do, and a minimum over integers compiles to vector instructions.
+    Such floats sort as their bits do. In unsigned arithmetic, those below `floor` wrap round to the
+    top, which leaves a plain minimum that compiles to vector instructions.
     """
-    floor = np.int32(-1)
+    floor = np.uint32(0)
     for _ in range(n):
-        least = np.int32(_GREATEST_INT32)
+        least = np.uint32(_INFINITY_BITS)
         for member in range(bits.shape[1]):
-            value = bits[slot, member] if bits[slot, member] > floor else np.int32(_GREATEST_INT32)
-            least = value if value < least else least
-        floor = least
-    return np.int32(floor).view(np.float32)
+            above = np.uint32(bits[slot, member] - floor)
+            least = above if above < least else least
+        if least == _INFINITY_BITS:
+            return np.float32(np.inf)
+        floor = np.uint32(floor + least + 1)
+    return np.uint32(floor - 1).view(np.float32)
 
 
 @register_jitable
