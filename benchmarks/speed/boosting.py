@@ -61,12 +61,14 @@ def _compare(python: str, method: str, size: int, data: str, folds: Sequence[Fol
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peer-python", required=True, help="has imbalanced-ensemble installed")
+    parser.add_argument("--method", action="append", choices=METHODS, help="by default, all")
     parser.add_argument("--every", type=int, default=1, help="use every n-th KEEL set")
     parser.add_argument("--full-size", action="store_true", help="default sizes on the card fold")
     options = parser.parse_args()
     warnings.simplefilter("ignore", Adaptation)
     keel, card = [fold[1:] for fold in keel_folds(options.every)], card_fold()
-    for method, factory in METHODS.items():
+    for method in options.method or METHODS:
+        factory = METHODS[method]
         trial(factory(n_estimators=2), keel[0])
         size = factory().n_estimators
         _compare(options.peer_python, method, size, "KEEL", keel)

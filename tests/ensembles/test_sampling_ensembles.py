@@ -114,9 +114,15 @@ def test_smote_bagging_raises_the_share_of_copies(spy, skewed):
     ("pace", "expected"), [(0, [90, 18, 10]), (0.4, [63, 35, 24]), (1e16, [40, 40, 40])]
 )
 def test_bins_supply_rows_inversely_to_hardness_plus_pace(pace, expected):
-    hardness = np.repeat([0.1, 0.5, 0.9], [1000, 50, 3])
+    hardness = np.random.default_rng(1).permutation(np.repeat([0.1, 0.5, 0.9], [100, 50, 3]))
     drawn = self_paced_draw(hardness, sum(expected), 5, pace, np.random.default_rng(0))
     assert np.unique(hardness[drawn], return_counts=True)[1].tolist() == expected
+
+
+@pytest.mark.parametrize("n_bins", [1, 2, 7])
+def test_every_row_of_every_bin_can_be_drawn(n_bins):
+    rng = np.random.default_rng(0)
+    assert set(self_paced_draw(rng.random(40), 5000, n_bins, 1.0, rng)) == set(range(40))
 
 
 def test_self_paced_members_move_towards_the_minority(spy):

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -33,16 +32,14 @@ class SelfPacedEnsemble(OfAnyClassifier):
     def _build(self, sample: Sample, rng: np.random.Generator) -> Model:
         minority, majority = sample.minority, sample.majority
         learner = self._learner(2 * len(minority))
-        majority_table = sample.table.take(majority)
-        total_score = np.zeros(len(majority))
+        total_score = np.zeros(len(sample))
         members: list[Model] = []
         for done in range(self.n_estimators):
             if members:
-                total_score += members[-1].score(majority_table)
-            pace = math.tan(math.pi / 2 * done / max(1, self.n_estimators - 1))
-            chosen = self_paced_draw(
-                total_score / max(1, done), len(minority), self.k_bins, pace, rng
-            )
+                total_score += members[-1].score(sample.table)
+            # Scaling the pace up draws the same rows as scaling the total down to a mean would.
+            pace = done * math.tan(math.pi / 2 * done / max(1, self.n_estimators - 1))
+            chosen = self_paced_draw(total_score[majority], len(minority), self.k_bins, pace, rng)
             members.append(learner.fit(sample.on(minority, majority[chosen]), rng))
         return mean_of(members)
 
@@ -51,22 +48,22 @@ def self_paced_draw(
     hardness: np.ndarray, count: int, n_bins: int, pace: float, rng: np.random.Generator
 ) -> np.ndarray:
     """`count` positions in `hardness`, shared among its bins and drawn with replacement."""
-    lowest, highest = hardness.min(), hardness.max()
-    if lowest == highest:
+    lowest = hardness.min()
+    edges = lowest + (hardness.max() - lowest) * np.arange(1, n_bins) / n_bins
+    # Nearly all rows fall in the first bin, so only the others are ever listed.
+    hard = np.flatnonzero(hardness >= edges[0]) if n_bins > 1 else np.empty(0, int)
+    if len(hard) in (0, len(hardness)):
         return rng.integers(len(hardness), size=count)
-    edges = lowest + (highest - lowest) * np.arange(1, n_bins) / n_bins
-    # Nearly all rows are easy, so each edge is tried only on the rows above the last one.
-    bins, rows = [], np.arange(len(hardness))
-    for edge in (*edges, np.inf):
-        is_below = hardness < edge
-        if is_below.any():
-            bins.append((rows[is_below], hardness[is_below].mean()))
-            rows, hardness = rows[~is_below], hardness[~is_below]
-    shares = np.cumsum([1.0 / (mean + pace) for _, mean in bins])
-    bounds = [0, *np.rint(shares * (count / shares[-1])).astype(int)]
-    return np.concatenate(
-        [
-            rows[rng.integers(len(rows), size=stop - start)]
-            for (rows, _), (start, stop) in zip(bins, pairwise(bounds), strict=True)
-        ]
-    )
+    bins = np.searchsorted(edges, hardness[hard], side="right")
+    sizes, sums = np.bincount(bins), np.bincount(bins, hardness[hard])
+    sizes[0], sums[0] = len(hardness) - len(hard), max(0.0, hardness.sum() - sums.sum())
+    filled = np.flatnonzero(sizes)
+    shares = np.cumsum(1.0 / (sums[filled] / sizes[filled] + pace))
+    quotas = np.diff(np.rint(shares * (count / shares[-1])).astype(int), prepend=0)
+    places = rng.integers(np.repeat(sizes[filled], quotas))
+    easy, others = places[: quotas[0]], places[quotas[0] :]
+    # The k-th easy row is at k plus the number of hard rows before it.
+    easy += np.searchsorted(hard - np.arange(len(hard)), easy, side="right")
+    starts = np.cumsum(sizes) - sizes - sizes[0]
+    by_bin = hard[np.argsort(bins, kind="stable")]
+    return np.concatenate([easy, by_bin[np.repeat(starts[filled[1:]], quotas[1:]) + others]])
