@@ -24,8 +24,6 @@ from imbbench.spec.steps import Step
 
 __all__ = ["CHECKS", "Finding", "assert_conforms", "run_checks"]
 
-_STAND_IN_MEMBER = "sklearn.linear_model.LogisticRegression"
-
 
 @dataclass(frozen=True)
 class Finding:
@@ -42,7 +40,9 @@ def run_checks(
     """Check a registered method, a dotted path, or either with parameters."""
     registry = load_registry(plugins)
     if name in registry.methods and None in registry.methods[name].members.values():
-        name = f"{name}({_STAND_IN_MEMBER})"
+        # A wrapper is checked around the first plain classifier that has something to tune.
+        plain = (m for m in registry.methods.values() if m.kind == "classifier" and not m.members)
+        name = f"{name}({next(method.name for method in plain if method.space)})"
     subject = _Subject(parse_any_step(name, registry))
     for check in checks or CHECKS:
         if check not in CHECKS:
@@ -116,7 +116,7 @@ def _cloning(subject: _Subject) -> None:
 
 
 def _seeding(subject: _Subject) -> None:
-    if not _same(subject.output(_table()), subject.output(_table())):
+    if not _is_repeatable(subject):
         raise BadOutput("gave two results for one seed")
 
 
@@ -138,18 +138,17 @@ def _constant_columns(subject: _Subject) -> None:
 
 
 def _independent_rows(subject: _Subject) -> None:
-    if subject.step.method.kind == "sampler" or not _is_repeatable(subject):
+    if subject.step.method.kind == "sampler":
         return
     among_others, rows = subject.output(_table())[-1], _table()
     among_outliers = np.vstack([rows.X_test[:5], 10 * rows.X_test[5:20] + 20])
-    if not _same(
-        [among_others[:5]], [subject.output(replace(rows, X_test=among_outliers))[-1][:5]]
-    ):
+    changed = subject.output(replace(rows, X_test=among_outliers))[-1]
+    # Two fits that differ anyway prove nothing here, and `seeding` reports them.
+    if not _same([among_others[:5]], [changed[:5]]) and _is_repeatable(subject):
         raise BadOutput("gave a test row another value when the other test rows changed")
 
 
 def _is_repeatable(subject: _Subject) -> bool:
-    """If not, `seeding` says so, and a difference between two fits proves nothing."""
     return _same(subject.output(_table()), subject.output(_table()))
 
 

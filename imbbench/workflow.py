@@ -31,13 +31,14 @@ def run_request(request: Request, reporter: Reporter, site: bool = True) -> Fini
             # Before the imports below, which the workers then do at the same time.
             yard.warm(1 if request.jobs == 1 else 2)
         from imbbench import published
-        from imbbench.runner.execute import execute
+        from imbbench.runner.execute import execute, local_executor
         from imbbench.store.reader import load
         from imbbench.store.writer import writing
 
         plan = _plan(request, yard, reporter)
+        local = local_executor(plan, yard)
         with writing(request.out) as writer:
-            record = execute(plan, yard, writer, reporter)
+            record = execute(plan, local, writer, reporter)
             yard.close()
             results = own = load(request.out, run=record.info.number)
             if request.with_published:

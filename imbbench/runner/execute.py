@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 
 import cloudpickle
 
@@ -15,7 +15,7 @@ from imbbench.runner.describe import describe_methods, describe_run
 from imbbench.runner.dispatch import dispatch
 from imbbench.runner.executors import Executor, LocalExecutor
 from imbbench.runner.fingerprint import package_of
-from imbbench.runner.plan import Pending, Plan, pending
+from imbbench.runner.plan import Pending, Plan, peek_pending, pending
 from imbbench.runner.process import Yard
 from imbbench.runner.progress import Reporter
 from imbbench.runner.task import Setup, Task
@@ -25,11 +25,28 @@ from imbbench.store.records import RunRecord
 from imbbench.store.writer import Writer
 
 
-def execute(plan: Plan, yard: Yard, writer: Writer, reporter: Reporter) -> RunRecord:
+def local_executor(plan: Plan, yard: Yard) -> LocalExecutor:
+    """Workers for the plan, once its steps have shown that they accept their parameters."""
+    request = plan.request
+    methods = {step.method.name: step.method for spec in plan.specs for step in spec.walk()}
+    in_memory = {n: _pickled(m) for n, m in methods.items() if m.owner in plan.registry.in_memory}
+    files = tuple(plan.registry.files.values())
+    setup = Setup(uuid.uuid4().hex, files, in_memory, request.scale, request.timeout)
+    fitting = resources.workers_in_memory(max(prepared.cells for prepared in plan.data))
+    local = LocalExecutor(setup, yard, min(resources.cores(request.jobs), fitting))
+    doubtful = {spec.text: list(filter(_deserves_trial, spec.walk())) for spec in plan.specs}
+    if any(doubtful.values()):
+        needed = {spec for item in peek_pending(plan) for spec in item.specs}
+        for text in sorted({step.text for spec in needed for step in doubtful[spec]}):
+            if objection := local.objection(text):
+                raise InputError(objection)
+    return local
+
+
+def execute(plan: Plan, local: LocalExecutor, writer: Writer, reporter: Reporter) -> RunRecord:
     work = list(pending(plan, writer.connection))
     fits = sum(len(item.specs) for item in work)
-    with ExitStack() as stack:
-        executor = stack.enter_context(_executor(plan, work, yard, reporter)) if work else None
+    with _executor(plan, local, reporter) if work else nullcontext() as executor:
         record = record_run(plan, writer)
         reporter.say(f"{fits:,} fits to run, {plan.size - fits:,} already stored.")
         if executor:
@@ -63,25 +80,11 @@ def _fit(
 
 
 @contextmanager
-def _executor(
-    plan: Plan, work: Sequence[Pending], yard: Yard, reporter: Reporter
-) -> Iterator[Executor]:
-    """An executor for the work, once the steps have shown that they accept their parameters."""
-    request, needed = plan.request, {spec for item in work for spec in item.specs}
-    steps = {step.text: step for spec in plan.specs if spec.text in needed for step in spec.walk()}
-    files = tuple(plan.registry.files.values())
-    in_memory = [s.method for s in steps.values() if s.method.owner in plan.registry.in_memory]
-    pickled = {method.name: _pickled(method) for method in in_memory}
-    setup = Setup(uuid.uuid4().hex, files, pickled, request.scale, request.timeout)
-    cores = resources.cores(request.jobs)
-    workers = min(cores, resources.workers_in_memory(max(item.data.cells for item in work)))
-    local = LocalExecutor(setup, yard, workers)
-    for text, step in steps.items():
-        if _deserves_trial(step) and (objection := local.objection(text)):
-            raise InputError(objection)
-    if request.scheduler is None:
-        if workers < cores:
-            reporter.say(f"Memory allows {workers} of the {cores} workers.")
+def _executor(plan: Plan, local: LocalExecutor, reporter: Reporter) -> Iterator[Executor]:
+    client = plan.request.scheduler
+    if client is None:
+        if local.capacity() < (cores := resources.cores(plan.request.jobs)):
+            reporter.say(f"Memory allows {local.capacity()} of the {cores} workers.")
         yield local
         return
     try:
@@ -89,13 +92,12 @@ def _executor(
     except ImportError as error:
         raise InputError('--scheduler needs Dask: pip install ".[dask]"') from error
     with ExitStack() as stack:
-        client = request.scheduler
         if isinstance(client, str):
             client = stack.enter_context(closing(cluster.connect(client)))
-        executor = stack.enter_context(closing(cluster.DaskExecutor(client, setup, plan.code)))
-        if not executor.capacity():
+        remote = stack.enter_context(closing(cluster.DaskExecutor(client, local.setup, plan.code)))
+        if not remote.capacity():
             reporter.say("Waiting for a Dask worker to join.")
-        yield executor
+        yield remote
 
 
 def _pickled(method: Method) -> bytes:

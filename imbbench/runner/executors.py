@@ -22,7 +22,7 @@ class LocalExecutor:
     """Worker processes on this machine, which stay warm between tasks."""
 
     def __init__(self, setup: Setup, yard: Yard, workers: int) -> None:
-        self._setup, self._yard, self._workers = setup, yard, workers
+        self.setup, self._yard, self._workers = setup, yard, workers
         self._idle: list[Supervisor] = []
 
     def capacity(self) -> int:
@@ -41,6 +41,6 @@ class LocalExecutor:
         try:
             supervisor = self._idle.pop()
         except IndexError:
-            supervisor = Supervisor(self._setup, self._yard)
+            supervisor = Supervisor(self.setup, self._yard)
         yield supervisor
         self._idle.append(supervisor)

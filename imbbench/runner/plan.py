@@ -18,7 +18,7 @@ from imbbench.runner.request import Request
 from imbbench.runner.selection import requested_suite, select
 from imbbench.spec.build import Context, check_buildable
 from imbbench.spec.steps import Spec
-from imbbench.store import lookup
+from imbbench.store import lookup, schema
 from imbbench.store.results import PipelineInfo
 
 
@@ -80,6 +80,15 @@ def pending(plan: Plan, store: sqlite3.Connection | None) -> Iterator[Pending]:
                 yield Pending(prepared, position, specs)
 
 
+def peek_pending(plan: Plan) -> list[Pending]:
+    """As `pending`, without making or locking the folder."""
+    path = plan.request.out / schema.FILE_NAME
+    if not path.is_file():
+        return list(pending(plan, None))
+    with schema.reading(path) as store:
+        return list(pending(plan, None if schema.is_empty(store) else store))
+
+
 def _stands(status: str, limit: float | None, request: Request) -> bool:
     if status == "ok":
         return True
@@ -91,4 +100,9 @@ def _check_specs(specs: Sequence[Spec], data: Sequence[Prepared], request: Reque
     context = Context(request.seed, request.scale, amount=amounts[0] if all(amounts) else None)
     checked: set[str] = set()
     for spec in specs:
+        model = spec.model
+        if model.method.raw_input and context.amount is None and "amount" not in model.params:
+            raise InputError(
+                f"{model.method.name} needs an amount column in every data set (--amount)"
+            )
         check_buildable(spec, context, checked)

@@ -2,17 +2,11 @@
 
 from collections import Counter
 
-from imbbench.runner.plan import Plan, pending
-from imbbench.store import schema
+from imbbench.runner.plan import Plan, peek_pending
 
 
 def preview(plan: Plan) -> str:
-    path = plan.request.out / schema.FILE_NAME
-    if path.is_file():
-        with schema.reading(path) as store:
-            work = list(pending(plan, None if schema.is_empty(store) else store))
-    else:
-        work = list(pending(plan, None))
+    work = peek_pending(plan)
     by_spec = Counter(spec for item in work for spec in item.specs)
     by_dataset: Counter[str] = Counter()
     for item in work:
