@@ -111,7 +111,7 @@ def test_small_nodes_of_a_large_table_split_as_well(min_leaf):
 def test_new_rows_get_scikit_learns_probabilities():
     rng = np.random.default_rng(2)
     X, y = table(rng, 5003, ["continuous"] * 4, 0.3)
-    weights, X_new = rng.random(len(y)), rng.normal(size=(4099, 4))
+    weights, X_new = rng.random(len(y)), rng.normal(size=(20_001, 4))
     for depth in (1, 4):
         ours = one_tree(X, y, weights, max_depth=depth, min_samples_split=400)
         theirs = DecisionTreeClassifier(max_depth=depth, min_samples_split=400).fit(X, y, weights)
