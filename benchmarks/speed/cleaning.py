@@ -1,6 +1,7 @@
 """The cleaning samplers beside imbalanced-learn's: `python -m benchmarks.speed.cleaning [PART]...`.
 
 The parts are `shapes`, `keel` and `card`. On the card fold the library needs about half an hour.
+Rows may differ where distances tie, as on discrete or repeated rows.
 """
 
 import sys
@@ -38,13 +39,15 @@ def _best(sampler: Any, X: np.ndarray, y: np.ndarray, repeats: int) -> tuple[flo
 
 
 def _resample(sampler: Any, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The resampled rows, or none if only one class is left."""
     try:
-        return sampler.fit_resample(X, y)
+        rows, labels = sampler.fit_resample(X, y)
     except ValueError as error:
         # Ours refuses, after all its work, where the library returns a single class.
         if "left no" not in str(error):
             raise
         return X[:0], y[:0]
+    return (rows, labels) if 0 < labels.sum() < len(labels) else (X[:0], y[:0])
 
 
 def shapes() -> Iterator[tuple[str, np.ndarray, np.ndarray]]:
@@ -90,7 +93,7 @@ def time_keel() -> None:
 
 
 def time_card() -> None:
-    *_, X, y, _, _ = card_fold()
+    X, y, _, _ = card_fold()
     for name in ("enn", "smote_enn", "tomek", "smote_tomek"):
         ours, peer, same = race(name, X, y)
         report(f"{name}, card fold", ours, peer, 20, "same rows" if same else "rows differ")
