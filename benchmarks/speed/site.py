@@ -53,6 +53,8 @@ def import_seconds() -> float:
 def opening_seconds(index: Path, chromium: str) -> float:
     with sync_playwright() as driver:
         page = driver.chromium.launch(executable_path=chromium).new_page()
+        # Another page first, so that the browser's own start is not counted.
+        page.goto(index.with_name("protocol.html").as_uri())
         start = time.perf_counter()
         page.goto(index.as_uri())
         page.wait_for_selector("#ranking tbody tr")

@@ -2,6 +2,7 @@
 
 from math import ceil
 from pathlib import Path
+from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
@@ -18,7 +19,7 @@ _METADATA: dict[str, dict[str, str | None]] = {
     ".pdf": {"CreationDate": None},
     ".png": {},
 }
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "text.usetex": False,
     "svg.fonttype": "none",
@@ -69,8 +70,9 @@ def _figure(table: Standings, nemenyi: bool) -> Figure:
         label = f"{name} ({rank:.2f}) " if left else f" ({rank:.2f}) {name}"
         axes.text(edge, row, label, ha="right" if left else "left", va="center")
     for level, (first, last) in enumerate(bars):
-        ends = [ranks[first] - overhang / 4, ranks[last] + overhang / 4]
-        axes.plot(ends, [0.5 + _BAR_ROWS * level] * 2, color="black", linewidth=2.5, clip_on=False)
+        # The markers keep a bar between equal ranks visible.
+        height = [0.5 + _BAR_ROWS * level] * 2
+        axes.plot(ranks[[first, last]], height, "ks-", linewidth=2.5, markersize=2, clip_on=False)
 
     if nemenyi:
         gap = table.critical_difference

@@ -75,8 +75,8 @@ def resampling_finding(table: Standings, pipelines: Pipelines, effects: Effects)
         )
     outcome = effects.duels.outcome[alone]
     return (
-        f"{start} significantly helped in {(outcome > 0).sum()} of {pairs} and hurt in "
-        f"{(outcome < 0).sum()}; the median change is {median}."
+        f"{start} significantly helped in {(outcome > 0).sum() or 'none'} of {pairs} and hurt in "
+        f"{(outcome < 0).sum() or 'none'}; the median change is {median}."
     )
 
 
@@ -100,12 +100,12 @@ def threshold_finding(table: Standings, pipelines: Pipelines) -> str | None:
     elif better:
         answer = (
             f"On {metric}, resampling significantly beat a tuned threshold on the same classifier "
-            f"in {better} of {tried}, and lost in {worse}"
+            f"in {better} of {tried}, and lost in {worse or 'none'}"
         )
     else:
         answer = (
             f"On {metric}, resampling did not significantly beat a tuned threshold on the same "
-            f"classifier in any of {tried}, and lost in {worse}"
+            f"classifier in any of {tried}, and lost in {worse or 'none'}"
         )
     resampled, tuned = (
         f"{table.methods[column]} ({score_text(table.means[column])})"

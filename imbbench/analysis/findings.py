@@ -57,6 +57,19 @@ def finding(table: Standings) -> str:
     return f"{_leader(table)} {_certainty(table)}"
 
 
+def baseline_finding(table: Standings, baseline: str) -> str:
+    """Where one method stands, and how many it beats and loses to."""
+    column, rivals = table.scores.column(baseline), len(table.methods) - 1
+    standing = f"The baseline, {baseline}, is in place {places(table)[column]} of {rivals + 1}."
+    if not testable(table):
+        return standing
+    outcome = table.against(column).outcome
+    return (
+        f"{standing} It is significantly better than {(outcome < 0).sum() or 'none'} of the "
+        f"other {rivals} and worse than {(outcome > 0).sum() or 'none'}."
+    )
+
+
 def cheapest_tie(table: Standings) -> str | None:
     """The fastest method that is not significantly worse than the best."""
     if table.seconds is None or table.failed is None or not testable(table):
@@ -106,7 +119,9 @@ def _p(p: float) -> str:
 
 def _leader(table: Standings) -> str:
     first = np.flatnonzero(table.mean_ranks == table.mean_ranks[0])
-    names = listed([table.methods[column] for column in first], 3)
+    # "none has the best rank" would say the opposite of what it means.
+    spelt = {"none": f"Leaving out the {table.scores.noun}"} if table.scores.folds else {}
+    names = listed([spelt.get(table.methods[at], table.methods[at]) for at in first], 3)
     verb = "has" if len(first) == 1 else "share"
     metric = table.scores.metric
     if table.over_folds:

@@ -26,6 +26,8 @@ class Grid:
 
 Block = str | Grid
 
+# A LaTeX float cannot break across pages.
+_ROWS_ON_A_PAGE = 45
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -88,17 +90,18 @@ def latex(blocks: Sequence[Block]) -> str:
             parts.append(_latex_text(block))
             continue
         header, *body = (" & ".join(row) + r" \\" for row in block.rows(_latex_text))
-        caption = _latex_text(f"{block.title}. {block.footer}".strip())
-        lines = [
-            r"\begin{table}",
-            r"\centering\small",
-            rf"\caption{{{caption}}}",
-            rf"\begin{{tabular}}{{{''.join(block.alignments('l', 'r'))}}}",
-            *(r"\toprule", header, r"\midrule", *body, r"\bottomrule"),
-            r"\end{tabular}",
-            r"\end{table}",
-        ]
-        parts.append("\n".join(lines))
+        for start in range(0, len(body), _ROWS_ON_A_PAGE):
+            caption = f"{block.title}{' (continued)' * bool(start)}. {block.footer}".strip()
+            lines = [
+                r"\begin{table}",
+                r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
+                rf"\caption{{{_latex_text(caption)}}}",
+                rf"\begin{{tabular}}{{{''.join(block.alignments('l', 'r'))}}}",
+                *(r"\toprule", header, r"\midrule"),
+                *body[start : start + _ROWS_ON_A_PAGE],
+                *(r"\bottomrule", r"\end{tabular}", r"\end{table}"),
+            ]
+            parts.append("\n".join(lines))
     return "\n\n".join(parts)
 
 
@@ -112,4 +115,4 @@ def _markdown_text(words: str) -> str:
 
 
 def _latex_text(words: str) -> str:
-    return _one_line(words).translate(str.maketrans(_LATEX))
+    return re.sub(r"^-(?=\d)", "$-$", _one_line(words).translate(str.maketrans(_LATEX)))

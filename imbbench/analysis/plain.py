@@ -18,7 +18,9 @@ def read_table(path: Path) -> pd.DataFrame:
     separator = "\t" if ".tsv" in path.suffixes else ","
     try:
         cells = pd.read_csv(path, sep=separator, header=None, dtype=str, keep_default_na=False)
-    except (OSError, ValueError) as error:
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror or error}") from error
+    except ValueError as error:
         raise InputError(f"cannot read {path}: {' '.join(str(error).split())}") from error
     return cells[1:].set_axis(cells.iloc[0].str.strip(), axis=1).reset_index(drop=True)
 

@@ -77,6 +77,8 @@ def _finite(value: Any) -> Any:
 def _blocks(comparison: "Comparison") -> Iterator[Block]:
     table = comparison.standings
     yield comparison.finding
+    if comparison.baseline:
+        yield findings.baseline_finding(table, comparison.baseline)
     yield from comparison.notes
     yield _ranking(comparison)
     if len(table.methods) < 2:

@@ -153,7 +153,10 @@ class Standings:
         """Why none of so many comparisons could be significant, if that is so."""
         if self.over_folds:
             return None
-        return too_few_units(len(self.values), comparisons, self.alpha)
+        sentence = too_few_units(len(self.values), comparisons, self.alpha)
+        if sentence and self.grouped:
+            return f"{sentence} The sets of a family count as one."
+        return sentence
 
     def against(self, column: int) -> Duels:
         """Every other method against this one."""

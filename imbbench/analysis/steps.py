@@ -34,7 +34,7 @@ def by_step(
         info = pipelines[scores.methods[column]]
         others = [getattr(info, other) for other in STEPS if other != step]
         context = "+".join(part for part in others if part != "none") or "none"
-        cells.setdefault((context, getattr(info, step)), column)
+        cells.setdefault((context, getattr(info, step)), int(column))
     if not cells:
         raise InputError(f"no pipeline has a complete {scores.metric} result on any data set")
     contexts = sorted({context for context, _ in cells})

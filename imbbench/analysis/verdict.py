@@ -102,15 +102,16 @@ def ranking_grid(table: Standings, tables: Mapping[str, Scores]) -> Grid:
     columns = {"#": [str(place) for place in findings.places(table)], "pipeline": names}
     if not table.over_folds:
         columns["mean rank"] = [f"{rank:.2f}" for rank in table.mean_ranks]
-    for header, values, write in (
-        (table.scores.metric, table.means, score_text),
-        ("±95%", table.margins, score_text),
-        (companion.metric if companion else "", companion and table.beside(companion), score_text),
-        ("fit time", table.seconds, seconds_text),
-        ("failed", table.failed, share_text),
-    ):
+    figures = {table.scores.metric: table.means, "±95%": table.margins}
+    if companion:
+        figures[companion.metric] = table.beside(companion)
+    for header, values in figures.items():
         if values is not None:
-            columns[header] = [write(value) for value in values.tolist()]
+            columns[header] = [score_text(value) for value in values.tolist()]
+    if table.seconds is not None:
+        columns["fit time"] = [seconds_text(seconds) for seconds in table.seconds.tolist()]
+    if table.failed is not None:
+        columns["failed"] = [share_text(share) for share in table.failed.tolist()]
     return Grid(findings.scope(table), columns, ("pipeline",), footer)
 
 

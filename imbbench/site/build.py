@@ -1,5 +1,6 @@
 """Turns results into the site."""
 
+import re
 from collections.abc import Iterator
 from functools import cache, partial
 from importlib.resources import files
@@ -89,6 +90,7 @@ def _templates(results: Results) -> Environment:
         auto_reload=False,
     )
     templates.filters.update(
+        breakable=_breakable,
         counted=counted,
         dataset_page=links.dataset_page,
         finding=findings.finding,
@@ -107,4 +109,11 @@ def _templates(results: Results) -> Environment:
 def _linked_spec(results: Results, spec: str, root: str) -> Markup:
     link = Markup('<a href="{}{}">{}</a>')
     pieces = links.spec_parts(results, spec)
-    return Markup("<wbr>").join(link.format(root, to, text) if to else text for text, to in pieces)
+    return Markup().join(
+        link.format(root, to, _breakable(text)) if to else _breakable(text) for text, to in pieces
+    )
+
+
+def _breakable(text: str) -> Markup:
+    """Text that may wrap after an underscore, a plus or a bracket."""
+    return Markup("<wbr>").join(re.split(r"(?<=[_+(])", text))

@@ -1,5 +1,6 @@
 """What a method's page says."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -70,11 +71,12 @@ def describe_methods(
 
 
 def _notes(rows: pd.DataFrame) -> list[dict]:
-    """Each distinct note with its count and one example; failures first."""
+    """Notes that differ in more than their numbers, each with a count; failures first."""
     groups: dict[tuple[str, str], dict] = {}
     for dataset, pipeline, status, note in rows.to_numpy().tolist():
         example = {"status": status, "note": note, "dataset": dataset, "pipeline": pipeline}
-        groups.setdefault((status, note), {**example, "fits": 0})["fits"] += 1
+        kind = (status, re.sub(r"\d[\d.,]*", "0", note))
+        groups.setdefault(kind, {**example, "fits": 0})["fits"] += 1
     return sorted(groups.values(), key=lambda group: (group["status"] == "ok", -group["fits"]))
 
 

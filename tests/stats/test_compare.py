@@ -89,6 +89,7 @@ def test_by_sampler_pairs_across_the_shared_classifiers(results):
     )
     assert found.pairs[["a", "b", "wins"]].to_numpy().tolist() == [["smote", "none", 20]]
     assert "enn" in found.notes[-1]
+    assert "place 2 of 2. It is significantly better than none" in " ".join(repr(found).split())
     with_enn = compare(results, by="sampler", unit="dataset", baseline="enn")
     np.testing.assert_allclose(with_enn.scores["smote"], means["smote+forest"])
 

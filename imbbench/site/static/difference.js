@@ -8,13 +8,15 @@ function drawDiagram(view, cliques, count, nemenyi) {
   const bars = cliques
     .map(([first, last]) => [first, Math.min(last, count - 1)])
     .filter(([first, last], at, all) => first < last && (!at || last > all[at - 1][1]));
-  const label = (row) => shortened(view.names[row], 250)
+  const available = byId("diagram").clientWidth;
+  const oneSided = available < 700;
+  const label = (row) => shortened(view.names[row], oneSided ? available * 0.5 : 250)
     + (view.failed[row] ? ` (${show.share(view.failed[row])} failed)` : "");
   const rows = [...Array(count).keys()];
-  const onLeft = Math.ceil(count / 2);
-  const room = (side) => Math.max(0, ...side.map((row) => textWidth(label(row)))) + 56;
+  const onLeft = oneSided ? count : Math.ceil(count / 2);
+  const room = (side) => Math.max(12, ...side.map((row) => textWidth(label(row)) + 56));
   const [left, right] = [room(rows.slice(0, onLeft)), room(rows.slice(onLeft))];
-  const width = Math.max(byId("diagram").clientWidth, left + right + 260);
+  const width = Math.max(available, left + right + 90);
   const low = Math.floor(view.rank[0]);
   const span = [low, Math.max(Math.ceil(view.rank[count - 1]), low + 1)];
   const x = scale(span, [left, width - right]);
@@ -37,7 +39,7 @@ function drawDiagram(view, cliques, count, nemenyi) {
       svgText((left + gap) / 2, 14, "middle", `CD = ${fixed(view.criticalDifference, 2)}`, "label"),
     ],
     svgPath("stem", `M${left} ${axis}H${width - right}`),
-    ticks(span, Math.min(8, span[1] - span[0])).map(([value, text]) => [
+    ticks(span, Math.min(oneSided ? 4 : 8, span[1] - span[0])).map(([value, text]) => [
       svgPath("stem", `M${x(value)} ${axis}v-6`), svgText(x(value), axis - 11, "middle", text),
     ]),
     rows.map(stem),

@@ -50,23 +50,24 @@ const show = {
 };
 
 /** Text that may wrap after an underscore, a plus or a bracket. */
-const breakable = (text) => text.split(/(?<=[_+(])/).map((piece) => [piece, el("wbr")]);
+const breakable = (text) =>
+  text.split(/(?<=[_+(])/).map((piece) => [piece, /[_+(]$/.test(piece) && el("wbr")]);
 
 /** A pipeline's name, each method in it linked to its page. */
 function linkedName(spec) {
   const { parts } = catalogue.pipelines.get(spec);
-  return parts.map(([text, href]) => [href ? el("a", { href }, text) : text, el("wbr")]);
+  return parts.map(([text, href]) => (href ? el("a", { href }, breakable(text)) : breakable(text)));
 }
 
-function nameCell(view, row, ...extras) {
+function nameCell(view, row) {
   const failed = view.failed[row];
   const badge = failed > 0 && el("span", { class: "badge" }, `${show.share(failed)} failed`);
-  return el("th", { scope: "row", class: "spec" }, linkedName(view.names[row]), extras, badge);
+  return el("th", { scope: "row", class: "spec" }, linkedName(view.names[row]), badge);
 }
 
 /** A header row whose first `textColumns` cells are aligned left. */
 function headerRow(labels, textColumns = 1) {
-  const cell = (label, at) => el("th", { scope: "col", class: at < textColumns && "text" }, label);
+  const cell = (label, at) => el("th", { scope: "col", class: at < textColumns && "text" }, breakable(label));
   return el("thead", {}, el("tr", {}, labels.map(cell)));
 }
 

@@ -60,6 +60,7 @@ function columnsOf(view) {
   ]);
 }
 
+const mark = () => el("span", { class: "mark", role: "img", "aria-label": "ties with the best" });
 const hiddenKinds = () => present((address().get("hide") ?? "").split(","));
 
 function visibleRows(view, sort) {
@@ -83,7 +84,8 @@ function headerCell(column, sort) {
   const direction = active ? -sort.direction : column.best;
   const onclick = () => choose({ sort: column.key, order: direction > 0 ? "up" : "down" });
   const button = el("button",
-    { type: "button", id: `sort-${column.key}`, "data-tip": column.tip, onclick }, column.title);
+    { type: "button", id: `sort-${column.key}`, "data-tip": column.tip, onclick },
+    breakable(column.title));
   const order = active && (sort.direction > 0 ? "ascending" : "descending");
   return [
     el("th", { scope: "col", class: column.kind, "aria-sort": order }, button),
@@ -137,20 +139,18 @@ function drawBoard(view, unit) {
   const column = columns.find(({ key }) => key === address().get("sort")) ?? columns[0];
   const sort = { column, direction: address().get("order") === "down" ? -1 : 1 };
   const rows = visibleRows(view, sort);
-  const mark = () => el("span", { class: "mark", role: "img", "aria-label": "ties with the best" });
   const line = (row) => {
     const tied = view.testable && view.tied[row];
     return el("tr", { class: tied && "tied" },
-      el("td", { class: "place" }, view.place[row]),
-      nameCell(view, row, tied && mark()),
+      el("td", { class: "place" }, tied && mark(), view.place[row]),
+      nameCell(view, row),
       figures.map(({ cell, values }) => cell(values[row], row)));
   };
   fill("ranking",
     el("thead", {}, el("tr", {}, columns.map((each) => headerCell(each, sort)))),
     el("tbody", {}, rows.map(line)));
   const narrowed = `Showing ${rows.length} of ${view.names.length}; ranks and tests still count all. `;
-  fill("caption", rows.length < view.names.length && narrowed, `${view.scope}. `,
-    view.testable && [mark(), " Not significantly worse than the best."]);
+  fill("caption", rows.length < view.names.length && narrowed, `${view.scope}.`);
   byId("download").onclick = () => download(view, rows, unit);
 }
 
@@ -163,7 +163,8 @@ start(async () => {
     const best = view.names[0];
     const leads = view.finding.startsWith(`${best} `);
     fill("finding", leads ? [el("strong", {}, best), view.finding.slice(best.length)] : view.finding);
-    fill("advice", view.advice.map((paragraph) => el("p", {}, paragraph)));
+    fill("advice", view.advice.map((paragraph) => el("p", {}, paragraph)),
+      view.testable && el("p", {}, "A", mark(), " marks those that are not significantly worse than the best."));
     fill("controls", menus);
     showNotes(view.notes);
     fill("kinds", kindSwitches(view));

@@ -39,7 +39,11 @@ function heatMap(view, kind, choice) {
   const columns = sideways ? treatments(false) : distinct(contexts);
   const groups = sideways
     ? [["", distinct(contexts)]]
-    : [["Resampling", treatments(true)], ["Without resampling", treatments(false)]];
+    : [
+      ["Resampling", treatments(true).filter((name) => !name.includes(" + "))],
+      ["Without resampling", treatments(false)],
+      ["Both", treatments(true).filter((name) => name.includes(" + "))],
+    ];
   const body = groups.filter(([, rows]) => rows.length).map(([title, rows]) =>
     el("tbody", {},
       title && el("tr", {}, el("th", { class: "group", scope: "rowgroup" }, title)),

@@ -76,6 +76,7 @@ const pIs = (p) => `p\u00a0=\u00a0${show.p(p)}`.replace("=\u00a0<", "<\u00a0");
 function conclusion(view, a, b, duel) {
   const name = (column) => el("strong", {}, view.names[column]);
   const [wins, , losses] = duel.counts;
+  if (!wins && !losses) return [name(a), " and ", name(b), ` tie on all ${view.units}.`];
   let verdict = `The difference is not significant (${pIs(duel.p)}).`;
   if (duel.outcome) {
     verdict = `${view.names[duel.outcome > 0 ? a : b]} is significantly better, even after correcting for all pairs.`;
