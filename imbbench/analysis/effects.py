@@ -105,7 +105,7 @@ def threshold_finding(table: Standings, pipelines: Pipelines) -> str | None:
     else:
         answer = (
             f"On {metric}, resampling did not significantly beat a tuned threshold on the same "
-            f"classifier in any of {tried}, and lost in {worse or 'none'}"
+            f"classifier ({tried} tested; it lost in {worse or 'none'})"
         )
     resampled, tuned = (
         f"{table.methods[column]} ({score_text(table.means[column])})"

@@ -144,10 +144,11 @@ def _certainty(table: Standings) -> str:
     tied = int(table.tied.sum()) - 1
     if tied == rivals:
         return f"No other is significantly worse {test}."
+    subject = table.methods[0] if table.mean_ranks[1] == table.mean_ranks[0] else "It"
     if tied == 0:
         others = table.methods[1] if rivals == 1 else f"all {rivals} others"
-        return f"It is significantly better than {others} {test}."
+        return f"{subject} is significantly better than {others} {test}."
     return (
-        f"It is significantly better than {rivals - tied} of the other {rivals}; "
+        f"{subject} is significantly better than {rivals - tied} of the other {rivals}; "
         f"{tied} {'is' if tied == 1 else 'are'} not significantly worse {test}."
     )
