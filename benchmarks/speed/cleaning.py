@@ -1,6 +1,7 @@
 """The cleaning samplers beside imbalanced-learn's: `python -m benchmarks.speed.cleaning [PART]...`.
 
-The parts are `shapes`, `keel` and `card`. On the card fold the library needs about half an hour.
+The parts are `shapes`, `keel` and `card`. On the card fold the library needs about half an hour,
+so `card` stops it at 30 times our time, which bounds the ratio from below; `card-whole` waits.
 Rows may differ where distances tie, as on discrete or repeated rows.
 """
 
@@ -14,7 +15,7 @@ import numpy as np
 from imblearn import combine, under_sampling
 
 from benchmarks.speed.inputs import card_fold, keel_folds
-from benchmarks.speed.measure import cpu_seconds, report, report_mean
+from benchmarks.speed.measure import cpu_seconds, cpu_seconds_within, report, report_mean
 from imbbench import Adaptation
 from imbbench_methods.samplers import cleaning, combined
 
@@ -25,6 +26,8 @@ PAIRS = {
     "smote_enn": (combined.SMOTEENN(random_state=0), combine.SMOTEENN(random_state=0)),
     "smote_tomek": (combined.SMOTETomek(random_state=0), combine.SMOTETomek(random_state=0)),
 }
+ON_CARD = ("enn", "smote_enn", "tomek", "smote_tomek")
+PATIENCE = 30
 
 
 def race(name: str, X: np.ndarray, y: np.ndarray, repeats: int = 1) -> tuple[float, float, bool]:
@@ -94,7 +97,15 @@ def time_keel() -> None:
 
 def time_card() -> None:
     X, y, _, _ = card_fold()
-    for name in ("enn", "smote_enn", "tomek", "smote_tomek"):
+    for name in ON_CARD:
+        ours, _ = _best(PAIRS[name][0], X, y, repeats=1)
+        peer, finished = cpu_seconds_within(PATIENCE * ours, _resample, PAIRS[name][1], X, y)
+        report(f"{name}, card fold", ours, peer, 20, "" if finished else "peer stopped unfinished")
+
+
+def time_whole_card() -> None:
+    X, y, _, _ = card_fold()
+    for name in ON_CARD:
         ours, peer, same = race(name, X, y)
         report(f"{name}, card fold", ours, peer, 20, "same rows" if same else "rows differ")
 
@@ -108,7 +119,7 @@ def main(parts: list[str]) -> None:
     for name in PAIRS:
         race(name, X, y)
     for part in parts or PARTS:
-        PARTS[part]()
+        {**PARTS, "card-whole": time_whole_card}[part]()
 
 
 if __name__ == "__main__":

@@ -1,9 +1,13 @@
 """Clocks and the report line that every speed benchmark shares."""
 
+import multiprocessing
 import time
 from collections.abc import Callable, Iterable
+from multiprocessing.connection import Connection
 from statistics import geometric_mean
 from typing import TypeVar
+
+import psutil
 
 Value = TypeVar("Value")
 
@@ -13,6 +17,30 @@ def cpu_seconds(work: Callable[[], Value]) -> tuple[float, Value]:
     start = time.process_time()
     value = work()
     return time.process_time() - start, value
+
+
+def cpu_seconds_within(limit: float, work: Callable, *arguments: object) -> tuple[float, bool]:
+    """The CPU time of `work` in a process that is stopped at `limit`, and whether it finished."""
+    context = multiprocessing.get_context("spawn")
+    receiver, sender = context.Pipe(duplex=False)
+    child = context.Process(target=_clocked, args=(sender, work, arguments))
+    child.start()
+    sender.close()
+    start, process = receiver.recv(), psutil.Process(child.pid)
+    try:
+        while not receiver.poll(0.05):
+            if (spent := sum(process.cpu_times()[:2]) - start) > limit:
+                return spent, False
+        return receiver.recv() - start, True
+    finally:
+        child.kill()
+        child.join()
+
+
+def _clocked(sender: Connection, work: Callable, arguments: tuple) -> None:
+    sender.send(time.process_time())
+    work(*arguments)
+    sender.send(time.process_time())
 
 
 def report(work: str, ours: float, peer: float, target: float | None, extra: str = "") -> None:
