@@ -33,7 +33,8 @@ def run(
         site: Whether to build the site in `out`/site.
         quiet: Whether to keep messages and progress off standard error.
         options: The flags of `imbbench run`: `suite`, `datasets`, `exclude`, `data`, `target`,
-            `positive`, `drop`, `keep`, `categorical`, `group`, `time`, `amount`, `header`,
+            `positive`, `drop`, `keep`, `keep_oversampled`,
+            `categorical`, `group`, `time`, `amount`, `header`,
             `cost`, `pipelines`, `features`, `samplers`, `classifiers`, `grid`, `folds`,
             `repeats`, `seed`, `scale`, `copies`, `metric`, `plugins`, `jobs`, `timeout`,
             `scheduler` (an address or a Dask `Client`), `retry_failed`, `with_published`

@@ -81,10 +81,21 @@ def cheapest_tie(table: Standings) -> str | None:
     time = seconds_text(table.seconds[cheapest])
     if cheapest == 0:
         return f"The best is also the cheapest of those that tie, at {time} a fit."
-    return (
+    sentence = (
         f"The cheapest that ties with the best is {table.methods[cheapest]}: "
         f"{score_text(table.means[cheapest])} at {time} a fit, against "
         f"{score_text(table.means[0])} at {seconds_text(table.seconds[0])}."
+    )
+    if table.margins is None:
+        return sentence
+    near = candidates[abs(table.means[candidates] - table.means[0]) <= table.margins[0]]
+    if cheapest in near or not len(near):
+        return sentence
+    safer = near[table.seconds[near].argmin()]
+    return (
+        f"{sentence} That gap is wide, and a tie says only that these folds cannot prove it. "
+        f"The cheapest within the best's interval is {table.methods[safer]}: "
+        f"{score_text(table.means[safer])} at {seconds_text(table.seconds[safer])}."
     )
 
 

@@ -1,6 +1,6 @@
 """The text that ends a run: the top of the ranking and what it means."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -11,22 +11,25 @@ from imbbench.analysis.scores import Scores, chosen_metric, read_scores
 from imbbench.analysis.standings import Standings, standings
 from imbbench.analysis.words import listed, score_text, seconds_text, share_text
 from imbbench.errors import InputError
-from imbbench.store.results import Results
+from imbbench.store.results import DatasetInfo, Results
 
 RANKING_METRIC = "average_precision"
 THRESHOLDED_METRIC = "f1"
 
 
-def summary(results: Results, metric: str | None = None, top: int = 10) -> str:
-    """The first `top` pipelines and the verdict, as plain text."""
+def summary(
+    results: Results, metric: str | None = None, top: int = 10, also: Collection[str] = ()
+) -> str:
+    """The first `top` pipelines, those in `also` wherever they rank, and the verdict, as text."""
     metric = chosen_metric(results, metric)
     tables = read_scores(results)
     try:
         table = standings(tables[metric])
     except InputError as error:
         return f"No ranking: {error}."
+    shown = [row for row, name in enumerate(table.methods) if row < top or name in also]
     blocks: list[Block] = [
-        _top(ranking_grid(table, tables), top),
+        _only(ranking_grid(table, tables), shown),
         findings.finding(table),
         *advice(results, tables, table),
         *table.scores.notes,
@@ -79,18 +82,25 @@ def python_lines(results: Results, tables: Mapping[str, Scores], table: Standing
     if len(level) > 1 and (companion := tables.get(companion_metric(table.scores.metric))):
         winner = level[np.nan_to_num(table.beside(companion)[level]).argmax()]
         remark = f"# Of the {len(level)} that share first place, the best on {companion.metric}.\n"
-    positive = results.datasets[table.scores.datasets[0]].positive
-    return fitting_code(results, table.methods[winner], positive).replace("\n", f"\n{remark}", 1)
+    dataset = results.datasets[table.scores.datasets[0]]
+    return fitting_code(results, table.methods[winner], dataset).replace("\n", f"\n{remark}", 1)
 
 
-def fitting_code(results: Results, spec: str, positive: str | None = None) -> str:
+def fitting_code(results: Results, spec: str, dataset: DatasetInfo | None = None) -> str:
     """Code that fits a pipeline as the run did."""
     protocol = results.runs[-1].protocol
     options = "".join(f", {key}={protocol[key]!r}" for key in ("seed", "scale") if key in protocol)
-    label = "the rare class" if positive is None else f"the label {positive!r}"
+    if dataset and dataset.amount and results.pipelines[spec].wrapper:
+        options += f", amount={dataset.amount!r}"
+    model = f"model = imbbench.pipeline({spec!r}{options})"
+    if dataset and dataset.reading:
+        return (
+            "import imbbench\nfrom imbbench.data.table import TableOptions, load_table\n"
+            f"data = load_table({dataset.reading})\n{model}\nmodel.fit(data.X, data.y)"
+        )
+    label = "the rare class" if dataset is None else f"the label {dataset.positive!r}"
     return (
-        "import imbbench\n"
-        f"model = imbbench.pipeline({spec!r}{options})\n"
+        f"import imbbench\n{model}\n"
         f"model.fit(X, y)  # X: a DataFrame of the features; y: 1 for {label}, otherwise 0"
     )
 
@@ -115,11 +125,11 @@ def ranking_grid(table: Standings, tables: Mapping[str, Scores]) -> Grid:
     return Grid(findings.scope(table), columns, ("pipeline",), footer)
 
 
-def _top(grid: Grid, top: int) -> Grid:
-    hidden = len(grid.columns["#"]) - top
+def _only(grid: Grid, rows: list[int]) -> Grid:
+    hidden = len(grid.columns["#"]) - len(rows)
     return replace(
         grid,
-        columns={header: cells[:top] for header, cells in grid.columns.items()},
+        columns={header: [cells[row] for row in rows] for header, cells in grid.columns.items()},
         footer=f"{grid.footer} {hidden} more not shown.".strip() if hidden > 0 else grid.footer,
     )
 

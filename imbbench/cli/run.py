@@ -51,6 +51,10 @@ def run(
     no_header: Annotated[
         bool, Option("--no-header", help="The first row is data; columns are 1, 2, 3, ...")
     ] = False,
+    keep_oversampled: Annotated[
+        bool,
+        Option("--keep-oversampled", help="Keep rows that an oversampler seems to have added."),
+    ] = False,
     cost: Annotated[Text, _option("FN:FP", "The cost of a miss and of a false alarm.")] = None,
     pipelines: Annotated[
         Texts, _option("SPEC", "An exact pipeline, such as smote+xgboost.", "--pipeline")
@@ -117,7 +121,8 @@ def _report(finished: "Finished", request: Request) -> None:
     table, folder = finished.own.table, shlex.quote(str(request.out))
     failed = table[table["status"] != "ok"]
     if finished.index:
-        print(summary(finished.results), end="\n\n")
+        newcomers = finished.own.pipelines if request.with_published else ()
+        print(summary(finished.results, also=newcomers), end="\n\n")
     if len(failed):
         timeouts = int((failed["status"] == "timeout").sum())
         print(

@@ -20,7 +20,7 @@ _SUITE_KEYS = {
 _TABLE_KEYS = {
     **dict.fromkeys(("path", "target", "positive", "group", "time", "amount"), str),
     **dict.fromkeys(("drop", "categorical", "keep"), tuple),
-    "header": bool,
+    **dict.fromkeys(("header", "keep_oversampled"), bool),
 }
 _CROSS_KEYS = {
     **dict.fromkeys(("pipelines", "features", "samplers", "classifiers"), tuple),

@@ -73,7 +73,7 @@ def _suits(entry: Cross, data: Sequence[Prepared]) -> bool:
     return (
         (entry.min_rows or 0) <= rows <= (entry.max_rows or rows)
         and entry.categorical in (None, any(prepared.info.categorical for prepared in data))
-        and entry.amount in (None, all(prepared.amount for prepared in data))
+        and entry.amount in (None, all(prepared.info.amount for prepared in data))
     )
 
 

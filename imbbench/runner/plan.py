@@ -60,7 +60,7 @@ def make_plan(
     data = [prepare(source, request, len(sources) == 1, scratch, say) for source in sources]
     specs = specs or grid_pipelines(request, suite, data, registry, say)
     _check_specs(specs, data, request)
-    priced = costs is not None or any(prepared.amount for prepared in data)
+    priced = costs is not None or any(prepared.info.amount for prepared in data)
     if request.metric == "savings" and not priced:
         raise InputError("savings needs an amount column (--amount) or --cost FN:FP")
     fingerprints = Fingerprints(registry)
@@ -96,7 +96,7 @@ def _stands(status: str, limit: float | None, request: Request) -> bool:
 
 
 def _check_specs(specs: Sequence[Spec], data: Sequence[Prepared], request: Request) -> None:
-    amounts = [prepared.amount for prepared in data]
+    amounts = [prepared.info.amount for prepared in data]
     context = Context(request.seed, request.scale, amount=amounts[0] if all(amounts) else None)
     checked: set[str] = set()
     for spec in specs:

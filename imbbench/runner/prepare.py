@@ -35,7 +35,6 @@ class Prepared:
     folds: tuple[FoldRecord, ...]
     repeats: int
     cells: int
-    amount: str | None
     staged: Path
 
 
@@ -81,11 +80,13 @@ def prepare(
         folds=len(split.folds),
         split=split.method,
         content_hash=content,
+        amount=dataset.amount or "",
+        reading=source.reading,
         split_hash=digest([fold.key for fold in folds]),
         **{fact: getattr(source.entry, fact, "") for fact in facts},
     )
     width = len(columns) + sum(min(count, MAX_LEVELS) for count in levels)
-    return Prepared(info, folds, repeats, info.rows * width, dataset.amount, staged)
+    return Prepared(info, folds, repeats, info.rows * width, staged)
 
 
 def load(source: Source, official: bool = False) -> tuple[Dataset, list | None]:

@@ -31,7 +31,7 @@ _LIST_FLAGS = {
     "plugins": "plugin",
 }
 # These change where and how fast a run goes, not what it finds.
-_NOT_REPEATED = ("table", "jobs", "scheduler", "retry_failed", "with_published")
+_NOT_REPEATED = ("table", "jobs", "scheduler", "retry_failed")
 
 
 @dataclass(frozen=True)
@@ -114,13 +114,7 @@ class Request:
 
     def command(self) -> str:
         """The command line that repeats this run."""
-        words = [
-            "imbbench",
-            "run",
-            *_flags(self.table),
-            *["--with-published"] * self.with_published,
-        ]
-        return shlex.join([*words, *_flags(self)])
+        return shlex.join(["imbbench", "run", *_flags(self.table), *_flags(self)])
 
 
 def _listed(value: Any) -> tuple[Any, ...]:
@@ -139,8 +133,8 @@ def _flags(options: Request | TableOptions) -> list[str]:
         value = getattr(options, field.name)
         if field.name in _NOT_REPEATED or (not isinstance(value, tuple) and value == field.default):
             continue
-        if field.name == "header":
-            words.append("--no-header")
+        if isinstance(value, bool):
+            words.append(f"--{'' if value else 'no-'}{field.name.replace('_', '-')}")
             continue
         for item in _listed(value):
             typed = isinstance(item, str | int | float | os.PathLike)

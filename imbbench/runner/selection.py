@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
@@ -29,6 +29,7 @@ class Source:
     load: Callable[[], Dataset]
     entry: DatasetEntry | None = None
     suite: str = ""
+    reading: str = ""
 
 
 def find_suite(name: str | Path, registry: Registry) -> Suite:
@@ -90,8 +91,16 @@ def _own_sources(tables: Sequence[tuple[Any, TableOptions]]) -> list[Source]:
     for number, (name, (table, options)) in enumerate(zip(stems, tables, strict=True), 1):
         if stems.count(name) > 1:
             name = Path(table).as_posix() if isinstance(table, str | Path) else f"{name}{number}"
-        sources.append(Source(name, partial(load_table, table, options, name)))
+        load = partial(load_table, table, options, name)
+        sources.append(Source(name, load, reading=_arguments(table, options)))
     return sources
+
+
+def _arguments(table: Any, options: TableOptions) -> str:
+    usual = asdict(TableOptions())
+    given = [f"{name}={value!r}" for name, value in asdict(options).items() if value != usual[name]]
+    source = repr(str(table)) if isinstance(table, str | Path) else "frame"
+    return f"{source}, TableOptions({', '.join(given)})"
 
 
 def _stem(table: Any) -> str:

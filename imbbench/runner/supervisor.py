@@ -1,7 +1,9 @@
 """Watches one worker from outside, so that a hang or a crash costs only the step at fault."""
 
 import math
+import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Generator, Iterator
@@ -50,6 +52,19 @@ class Supervisor:
 
     def run(self, task: Task) -> Iterator[Outcome]:
         """One outcome for each of the task's jobs, whatever they do."""
+        for outcome in self._outcomes(task):
+            if outcome.traceback:
+                outcome = replace(outcome, traceback=self._without_folders(outcome.traceback))
+            yield outcome
+
+    def _without_folders(self, traceback: str) -> str:
+        """Name files as they are imported, since sites and stores get passed on."""
+        roots = {*filter(None, sys.path), *(str(file.path.parent) for file in self._setup.files)}
+        for root in sorted(roots, key=len, reverse=True):
+            traceback = traceback.replace(f'File "{root}{os.sep}', 'File "')
+        return traceback
+
+    def _outcomes(self, task: Task) -> Iterator[Outcome]:
         waiting = {job.spec: job for job in task.jobs}
         excused: set[str] = set()
         while waiting:

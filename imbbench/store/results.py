@@ -14,7 +14,13 @@ SCORE_COLUMNS = ("dataset", "pipeline", "repeat", "fold", "row", "label", "score
 
 @dataclass(frozen=True)
 class DatasetInfo:
-    """`folds` counts all repeats; `split` says in words how they were made."""
+    """A data set as a run saw it.
+
+    Attributes:
+        folds: How many, in all repeats; `split` says in words how they were made.
+        amount: The amount column, if it has one.
+        reading: For a user's table, the arguments of `load_table` as Python, to show them.
+    """
 
     name: str
     family: str
@@ -34,6 +40,8 @@ class DatasetInfo:
     licence: str = ""
     citation: str = ""
     split_hash: str = ""
+    amount: str = ""
+    reading: str = ""
 
 
 def combined_datasets(infos: Iterable[DatasetInfo]) -> dict[str, DatasetInfo]:

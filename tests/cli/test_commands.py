@@ -10,7 +10,7 @@ import imbbench
 from imbbench.cli import main
 from imbbench.metric_info import METRICS
 from imbbench_suites import keel
-from running import cli, run
+from running import KEY, cli, run
 
 
 @pytest.fixture
@@ -55,7 +55,7 @@ def test_every_export_format_holds_the_same_numbers(quick, command):
     }
     for format, read in readers.items():
         found = read(io.BytesIO(command("export", out, "--format", format)[1]))
-        assert list(found) == [*"dataset pipeline repeat fold seed status note".split(), *METRICS]
+        assert list(found) == [*KEY, "seed", "status", "note", *METRICS]
         assert list(found["pipeline"]) == list(table["pipeline"])
         np.testing.assert_array_equal(found["mcc"], table["mcc"])
 
@@ -73,12 +73,33 @@ def test_exported_scores_number_the_file_s_rows_and_keep_text_as_text(tmp_path, 
     assert set(scores["dataset"]) == {"'=1+1"}
 
 
+def test_the_printed_lines_fit_the_winner_on_what_the_run_read(tmp_path, command):
+    data, path = keel.load("ecoli3"), tmp_path / "it's.csv"
+    table = data.X.assign(id=range(len(data.y)), noise=0.5 * data.y, kind=data.y)
+    table.to_csv(path, index=False)
+    flags = ["--target=kind", "--drop=noise", "--classifier=constant,naive_bayes", "-j1"]
+    output = command("run", "--data", path, *flags, "--out", tmp_path)[1].decode()
+    names = {}
+    exec(output[output.index("import imbbench") : output.index("Site: ")], names)
+    assert {"id", "noise"}.isdisjoint(names["model"].feature_names_in_)
+    assert names["model"].predict(names["data"].X)[data.y == 1].mean() > 0.8
+
+
+def test_rows_that_look_oversampled_can_be_kept(tmp_path, command):
+    data = keel.load("ecoli3")
+    table = data.X.assign(label=data.y)
+    pd.concat([table, *[table[data.y == 1]] * 4]).to_csv(tmp_path / "t.csv", index=False)
+    flags = ["run", "--data", tmp_path / "t.csv", "--pipeline=knn", "--dry-run"]
+    assert command(*flags)[2].startswith("336 rows")
+    assert command(*flags, "--keep-oversampled")[2].startswith("476 rows")
+
+
 def test_leaderboard_joins_folders(quick, tmp_path, command):
     run(tmp_path / "mine", suite="quick", datasets=(), pipelines="smote+naive_bayes")
     code, output, _ = command("leaderboard", quick[1], tmp_path / "mine", "--site", tmp_path / "s")
     assert code == 0
     assert output.decode().strip() == f"Site: {tmp_path / 's' / 'index.html'}"
-    page = (tmp_path / "s" / "index.html").read_text()
+    page = (tmp_path / "s" / "datasets" / "pima.html").read_text()
     assert "smote+naive_bayes" in page
     assert "balanced_random_forest" in page
 

@@ -70,7 +70,7 @@ def test_scores_follow_the_order_of_classes(crowd):
 def test_tracebacks_lead_to_the_plugin_s_line_even_after_a_crash(crowd):
     tracebacks = crowd.failures().groupby("pipeline")["traceback"].first()
     assert "1 / 0" in tracebacks["raises"]
-    assert "rogues.py" in tracebacks["smote+segfaults"]
+    assert 'File "rogues.py"' in tracebacks["smote+segfaults"]
 
 
 def test_a_hang_in_c_is_stopped_and_not_waited_for_on_every_fold(tmp_path, monkeypatch):

@@ -57,3 +57,9 @@ def test_f1_settles_a_dead_heat():
     results = simulate({"knn": 0.5, "tuned_threshold(knn)": 0.7}, 1)
     results.table["average_precision"] = 0.5
     assert "imbbench.pipeline('tuned_threshold(knn)'" in summary(results)
+
+
+def test_a_newcomer_is_shown_wherever_it_ranks():
+    results = simulate({"mine": 0.3, "svm": 0.5, "forest": 0.9}, 12)
+    assert "3 mine" not in sentences(results, top=1)
+    assert "3 mine" in sentences(results, top=1, also=["mine"])

@@ -59,7 +59,8 @@ def _assemble(table: RawTable, options: TableOptions, name: str) -> Dataset:
     X, column_notes = _features(table, roles, rows)
     y = (labels.codes == level).astype(np.int64)
     dataset, copy_notes = without_oversampling(
-        Dataset(name, X, y, rows=rows, groups=groups, time=time, amount=roles.amount)
+        Dataset(name, X, y, rows=rows, groups=groups, time=time, amount=roles.amount),
+        options.keep_oversampled,
     )
     # Only now is it known which class is rarer: oversampling hides it.
     if options.positive is None and 2 * dataset.y.sum() > len(dataset.y):

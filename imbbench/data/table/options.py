@@ -18,6 +18,7 @@ class TableOptions:
         amount: The feature that holds the cost of missing each positive.
         header: Whether the file's first row names the columns.
         keep: Columns that are features although they look like identifiers.
+        keep_oversampled: Whether to keep rows that an oversampler seems to have added.
     """
 
     target: str | None = None
@@ -29,3 +30,4 @@ class TableOptions:
     amount: str | None = None
     header: bool = True
     keep: tuple[str, ...] = ()
+    keep_oversampled: bool = False

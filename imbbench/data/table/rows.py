@@ -66,12 +66,13 @@ def _is_total(table: RawTable, row: int) -> bool:
     return word not in cells[:row].unique().to_pylist()
 
 
-def without_oversampling(dataset: Dataset) -> tuple[Dataset, list[str]]:
+def without_oversampling(dataset: Dataset, keep: bool = False) -> tuple[Dataset, list[str]]:
     """Rows added to balance the classes would raise every score that depends on their ratio."""
     X, y = dataset.X, dataset.y
     ids = row_ids(columns_of(X))
-    copied = oversampled_rows(X, y) if ids.max() + 1 < len(y) else np.zeros(len(y), dtype=bool)
-    made = synthetic_rows(X, y) & ~copied
+    none = np.zeros(len(y), dtype=bool)
+    copied = none if keep or ids.max() + 1 == len(y) else oversampled_rows(X, y)
+    made = none if keep else synthetic_rows(X, y) & ~copied
     notes = []
     if copied.any():
         notes.append(
@@ -86,6 +87,7 @@ def without_oversampling(dataset: Dataset) -> tuple[Dataset, list[str]]:
             "have made; some may remain and inflate the scores, so prefer the original table"
         )
     if notes:
+        notes.append("if those rows are real, --keep-oversampled keeps them")
         kept = np.flatnonzero(~(copied | made))
         per_row = {name: getattr(dataset, name) for name in ("y", "rows", "groups", "time")}
         per_row = {name: values[kept] for name, values in per_row.items() if values is not None}
