@@ -44,13 +44,17 @@ PAIRS = {
 }
 
 
+def _pairs(options: argparse.Namespace) -> list[tuple[str, Pair]]:
+    return [(name, PAIRS[name]) for name in options.method or PAIRS]
+
+
 def keel(options: argparse.Namespace) -> None:
     folds = [fold[1:] for fold in keel_folds(options.every)]
 
     def trials(model: type, seed: int) -> list[Trial]:
         return [trial(model(random_state=seed), fold) for fold in folds]
 
-    for name, pair in PAIRS.items():
+    for name, pair in _pairs(options):
         ours, peer = [trials(pair.ours, seed) for seed in range(5)], trials(pair.peer, 0)
         seconds = [(a.seconds, b.seconds) for a, b in zip(ours[0], peer, strict=True)]
         report_mean(f"{name}, KEEL", seconds, pair.keel_target)
@@ -67,7 +71,7 @@ def keel(options: argparse.Namespace) -> None:
 
 def card(options: argparse.Namespace) -> None:
     fold = card_fold()
-    for name, pair in PAIRS.items():
+    for name, pair in _pairs(options):
         size = pair.ours().n_estimators
         if pair.card_size and not options.full_size:
             size = pair.card_size
@@ -76,7 +80,7 @@ def card(options: argparse.Namespace) -> None:
 
 def shapes(options: argparse.Namespace) -> None:
     for shape, fold in _odd_folds():
-        for name, pair in PAIRS.items():
+        for name, pair in _pairs(options):
             size = pair.ours().n_estimators // 10
             _compare(f"{name}, {shape}, {size}", pair, size, fold, 1)
 
@@ -134,6 +138,7 @@ def main() -> None:
     parts = {part.__name__: part for part in (keel, card, shapes, growth)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--part", action="append", choices=parts, help="by default, all")
+    parser.add_argument("--method", action="append", choices=PAIRS, help="by default, all")
     parser.add_argument("--every", type=int, default=1, help="use every n-th KEEL set")
     parser.add_argument("--full-size", action="store_true", help="default sizes on the card fold")
     options = parser.parse_args()

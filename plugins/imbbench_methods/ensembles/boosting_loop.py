@@ -13,6 +13,7 @@ from imbbench_methods.ensembles.models import Model, mean_of
 from imbbench_methods.ensembles.table import Sample
 
 _LEAST_ERROR = 1e-10
+_SAFE_EXPONENT = 100.0
 _LEAST_WEIGHT = np.finfo(np.float64).eps
 
 Resample = Callable[[Sample], Sample]
@@ -69,7 +70,7 @@ class BoostingLoop:
             weighted = Sample(table, is_minority, weights)
             model = self.learner.fit(self.resample(weighted) if self.resample else weighted, rng)
             misses = np.abs(model.score(table) - truth)
-            error = float(weights @ misses)
+            error = float(weights.dot(misses))
             first = first or (model, 1.0, error)
             # Rounding must not let a coin toss through as a round of almost no weight.
             if error >= 0.5 - _LEAST_ERROR:
@@ -82,8 +83,8 @@ class BoostingLoop:
             kept.append((model, alpha, error))
             if is_faultless:
                 break
-            weights = weights * self._factors(alpha, misses)
-            weights /= weights.sum()
+            factors = self._factors(alpha, misses)
+            weights = weights * factors / weights.dot(factors)
         if not kept and first:
             message = "no boosting round did better than chance; kept the first model"
             warnings.warn(message, Adaptation, stacklevel=2)
@@ -103,6 +104,7 @@ class BoostingLoop:
         else:
             right = 1.0 - 2.0 * misses
             exponents = -alpha * right * (1.0 - right * self.costs) / 2.0
-        # Only proportions matter, and this way no learning rate overflows.
-        exponents -= exponents.max()
+        if alpha > _SAFE_EXPONENT:
+            # Only proportions matter, and this way no learning rate overflows.
+            exponents -= exponents.max()
         return np.exp(exponents, out=exponents)

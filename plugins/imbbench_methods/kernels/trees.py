@@ -115,4 +115,7 @@ def grow(
         numbers,
         sizes,
     )
+    # A view would keep the unused room alive.
+    if 2 * used > most_nodes:
+        return Trees(links[:used], numbers[:used], sizes)
     return Trees(links[:used].copy(), numbers[:used].copy(), sizes)
