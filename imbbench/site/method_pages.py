@@ -53,11 +53,12 @@ def describe_methods(
         (results.table["status"] != "ok") | (results.table["note"].fillna("") != ""),
         ["dataset", "pipeline", "status", "note"],
     ].fillna("")
+    tracebacks = _tracebacks(results)
     for name, info in sorted(results.methods.items()):
         specs = [spec for spec, pipeline in results.pipelines.items() if name in pipeline.methods]
         if not specs:
             continue
-        notes = _notes(noted[noted["pipeline"].isin(specs)])
+        notes = _notes(noted[noted["pipeline"].isin(specs)], tracebacks)
         shown, more = notes[:NOTES_SHOWN], max(len(notes) - NOTES_SHOWN, 0)
         for table in rankings:
             if rows := tuple(at for at, spec in enumerate(table.methods) if spec in specs):
@@ -70,11 +71,20 @@ def describe_methods(
             yield MethodPage(info, len(specs), fitting_code(results, specs[0]), shown, more)
 
 
-def _notes(rows: pd.DataFrame) -> list[dict]:
+def _tracebacks(results: Results) -> dict[tuple[str, ...], str]:
+    """One traceback for each data set, pipeline and note."""
+    if (results.table["status"] == "ok").all():
+        return {}
+    rows = results.failures().reindex(columns=["dataset", "pipeline", "note", "traceback"])
+    return {tuple(key): text for *key, text in rows.fillna("").to_numpy().tolist()}
+
+
+def _notes(rows: pd.DataFrame, tracebacks: Mapping[tuple[str, ...], str]) -> list[dict]:
     """Notes that differ in more than their numbers, each with a count; failures first."""
     groups: dict[tuple[str, str], dict] = {}
     for dataset, pipeline, status, note in rows.to_numpy().tolist():
         example = {"status": status, "note": note, "dataset": dataset, "pipeline": pipeline}
+        example["traceback"] = tracebacks.get((dataset, pipeline, note), "")
         kind = (status, re.sub(r"\d[\d.,]*", "0", note))
         groups.setdefault(kind, {**example, "fits": 0})["fits"] += 1
     return sorted(groups.values(), key=lambda group: (group["status"] == "ok", -group["fits"]))

@@ -81,7 +81,7 @@ def test_the_printed_lines_fit_the_winner_on_what_the_run_read(tmp_path, command
     output = command("run", "--data", path, *flags, "--out", tmp_path)[1].decode()
     names = {}
     exec(output[output.index("import imbbench") : output.index("Site: ")], names)
-    assert {"id", "noise"}.isdisjoint(names["model"].feature_names_in_)
+    assert {"id", "noise"}.isdisjoint(names["model"][0].get_feature_names_out())
     assert names["model"].predict(names["data"].X)[data.y == 1].mean() > 0.8
 
 
@@ -99,7 +99,7 @@ def test_leaderboard_joins_folders(quick, tmp_path, command):
     code, output, _ = command("leaderboard", quick[1], tmp_path / "mine", "--site", tmp_path / "s")
     assert code == 0
     assert output.decode().strip() == f"Site: {tmp_path / 's' / 'index.html'}"
-    page = (tmp_path / "s" / "datasets" / "pima.html").read_text()
+    page = (tmp_path / "s" / "data" / "board.quick.all.f1.family.js").read_text()
     assert "smote+naive_bayes" in page
     assert "balanced_random_forest" in page
 
