@@ -14,13 +14,15 @@ from imbbench.errors import Adaptation, first_line
 from imbbench.metrics import fold_metrics
 from imbbench.runner import steps
 from imbbench.runner.bench import Bench
-from imbbench.runner.staging import read_fold
+from imbbench.runner.resources import return_freed_memory
+from imbbench.runner.staging import StagedFold
 from imbbench.runner.steps import BadOutput, Prediction, Rows
 from imbbench.runner.task import Job, Task
 from imbbench.spec.build import Context, build_step
 from imbbench.store.outcome import Outcome
 
 MAX_NOTES = 5
+LARGE_BYTES = 20 * 2**20
 PREPROCESSING = "preprocessing"
 
 
@@ -42,11 +44,10 @@ def evaluate(task: Task, bench: Bench) -> Iterator[Outcome]:
 
 class _FoldRun:
     def __init__(self, task: Task, bench: Bench) -> None:
-        data = read_fold(task.data, task.fold)
+        data = self.data = StagedFold(task.data, task.fold)
         self.bench, self.dataset, self.fold = bench, data.dataset, data.fold
         y = data.dataset.y.astype(np.int64)
-        self.raw: Rows | None = Rows(data.train, y[data.fold.train], data.test)
-        self.test_labels = y[data.fold.test]
+        self.train_labels, self.test_labels = y[data.fold.train], y[data.fold.test]
         self.context = Context(
             data.fold.seed, bench.setup.scale, data.dataset.copies, data.dataset.amount
         )
@@ -91,20 +92,17 @@ class _FoldRun:
         def predict(model: Any, rows: Rows) -> Prediction:
             return steps.predict(model, rows, labels_follow_scores=False)
 
-        context = self.context
-        if self.raw and self.is_ordered:
-            # Inner folds recognise rows by their values, and will see them preprocessed.
-            X = context.preprocessor().fit_transform(self.raw.X)
-            context = self.following(replace(self.raw, X=X))
-        return self.apply(_Stage(self.raw), job.model, [job], predict, False, context)
+        # Inner folds recognise rows by their values, and will see them preprocessed.
+        context = self.following(self.preprocess()) if self.is_ordered else self.context
+        raw = Rows(self.data.train(), self.train_labels.copy(), self.data.test())
+        return self.apply(_Stage(raw), job.model, [job], predict, True, context)
 
     def preprocess(self) -> Rows:
-        raw, self.raw = self.raw, None
-        assert raw is not None
         preprocessor = self.context.preprocessor()
-        X, y, test = preprocessor.fit_transform(raw.X), raw.y, raw.X_test
-        del raw
-        return Rows(X, y, preprocessor.transform(test))
+        X = preprocessor.fit_transform(self.data.train())
+        if X.nbytes > LARGE_BYTES:
+            return_freed_memory()
+        return Rows(X, self.train_labels.copy(), preprocessor.transform(self.data.test()))
 
     @property
     def is_ordered(self) -> bool:

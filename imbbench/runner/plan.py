@@ -15,6 +15,7 @@ from imbbench.runner.fingerprint import Code, Fingerprints
 from imbbench.runner.grid import grid_pipelines, named_pipelines
 from imbbench.runner.prepare import Prepared, prepare
 from imbbench.runner.request import Request
+from imbbench.runner.resources import return_freed_memory
 from imbbench.runner.selection import requested_suite, select
 from imbbench.spec.build import Context, check_buildable
 from imbbench.spec.steps import Spec
@@ -58,6 +59,7 @@ def make_plan(
     sources = select(request, suite, registry)
     specs = named_pipelines(request, suite, registry)
     data = [prepare(source, request, len(sources) == 1, scratch, say) for source in sources]
+    return_freed_memory()
     specs = specs or grid_pipelines(request, suite, data, registry, say)
     _check_specs(specs, data, request)
     priced = costs is not None or any(prepared.info.amount for prepared in data)

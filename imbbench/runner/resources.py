@@ -1,6 +1,8 @@
-"""How many workers this machine can bear."""
+"""The cores and memory that a run may use."""
 
+import ctypes
 import os
+import platform
 from pathlib import Path
 
 import joblib
@@ -20,6 +22,12 @@ def cores(asked: int | None) -> int:
 def workers_in_memory(cells: int) -> int:
     """How many workers fit at once on a table of so many cells."""
     return max(1, available_bytes() // (WORKER_BYTES + TABLE_COPIES * 8 * cells))
+
+
+def return_freed_memory() -> None:
+    """glibc keeps the space of a dropped table's columns, which other workers may need."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def available_bytes() -> int:

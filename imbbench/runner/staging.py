@@ -4,40 +4,42 @@ The planner can then forget the table, and a worker never holds more than its ow
 """
 
 import pickle
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from imbbench.data.dataset import Dataset, Fold, Split
 
 
-@dataclass(frozen=True, eq=False)
-class FoldData:
-    """`dataset` has every row's label, group and time, but no columns."""
-
-    dataset: Dataset
-    fold: Fold
-    train: pd.DataFrame
-    test: pd.DataFrame
-
-
 def stage(dataset: Dataset, split: Split, path: Path) -> None:
     with path.open("wb") as file:
         header = replace(dataset, X=pd.DataFrame(), rows=None, report=())
-        pickle.dump((header, list(dataset.X.columns), split.folds), file, protocol=5)
+        pickle.dump((header, split.folds, list(dataset.X.columns)), file, protocol=5)
         for _, column in dataset.X.items():
             categorical = isinstance(column.dtype, pd.CategoricalDtype)
             pickle.dump(column.array if categorical else column.to_numpy(), file, protocol=5)
 
 
-def read_fold(path: Path, position: int) -> FoldData:
-    train, test = {}, {}
-    with path.open("rb") as file:
-        dataset, names, folds = pickle.load(file)
-        fold = folds[position]
-        del folds
-        for name in names:
-            column = pickle.load(file)
-            train[name], test[name] = column[fold.train], column[fold.test]
-    return FoldData(dataset, fold, pd.DataFrame(train, copy=False), pd.DataFrame(test, copy=False))
+class StagedFold:
+    """One fold of a staged file. `dataset` has every label, group and time, but no columns."""
+
+    dataset: Dataset
+    fold: Fold
+
+    def __init__(self, path: Path, position: int) -> None:
+        with path.open("rb") as file:
+            self.dataset, folds, self._names = pickle.load(file)
+            self.fold, self._path, self._columns_start = folds[position], path, file.tell()
+
+    def train(self) -> pd.DataFrame:
+        return self._read(self.fold.train)
+
+    def test(self) -> pd.DataFrame:
+        return self._read(self.fold.test)
+
+    def _read(self, rows: np.ndarray) -> pd.DataFrame:
+        with self._path.open("rb") as file:
+            file.seek(self._columns_start)
+            return pd.DataFrame({name: pickle.load(file)[rows] for name in self._names}, copy=False)
