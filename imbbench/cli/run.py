@@ -117,6 +117,8 @@ def run(
 
 def _report(finished: "Finished", request: Request) -> None:
     from imbbench.analysis.verdict import summary
+    from imbbench.store.reader import history
+    from imbbench.store.records import current_cells
 
     table, folder = finished.own.table, shlex.quote(str(request.out))
     failed = table[table["status"] != "ok"]
@@ -134,4 +136,7 @@ def _report(finished: "Finished", request: Request) -> None:
         raise typer.Exit(NOTHING_SUCCEEDED)
     if not finished.index:
         raise InputError(f"the results are stored, but none has a value of {request.metric}")
+    cells = current_cells(history(request.out))
+    if sum(map(len, cells.values())) > len(finished.own.datasets) * len(finished.own.pipelines):
+        print(f"To add the folder's earlier results to the site: imbbench leaderboard {folder}")
     print(f"Site: {finished.index}")

@@ -11,8 +11,8 @@ from imbbench.spec.steps import Spec
 
 TASKS_PER_WORKER = 4
 LARGE_CELLS = 200_000
-# What any fit costs, however small the table, in cells.
-OVERHEAD_CELLS = 10_000
+# What a fit costs however small the table, in the units of `cost`; fitted to KEEL's timings.
+OVERHEAD = 3000
 LEAK_NOTE = "resampled before its inner folds, which may then hold relatives of their test rows"
 
 
@@ -24,7 +24,7 @@ def job_of(spec: Spec) -> Job:
 
 def cost(data: Prepared) -> int:
     """The relative cost of one fit, for ordering the work and estimating the time left."""
-    return data.cells + OVERHEAD_CELLS
+    return math.isqrt(data.info.rows * data.cells) + OVERHEAD
 
 
 def make_tasks(work: Sequence[Pending], jobs: Mapping[str, Job], workers: int) -> list[Task]:

@@ -22,6 +22,7 @@ def kill_group(pid: int) -> None:
 
 
 def main() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     workers: set[int] = set()
     for line in sys.stdin:
         (workers.add if line[0] == "+" else workers.discard)(int(line[1:]))

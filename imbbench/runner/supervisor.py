@@ -18,7 +18,11 @@ from imbbench.store.outcome import Outcome
 OFF_CLOCK_SECONDS = 900.0
 TRIAL_SECONDS = 5.0
 POLL_SECONDS = 0.05
+# A step that ends this soon after its limit reports its own timeout, which saves the worker.
+GRACE_SECONDS = 0.2
 KILLED = -9
+# The suspect when a worker dies between steps.
+NOBODY = ""
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,7 @@ class Supervisor:
             for message in self._exchange(request, self._setup.timeout):
                 if isinstance(message, Outcome):
                     del waiting[message.spec]
+                    excused.discard(NOBODY)
                     yield message
                 elif isinstance(message, _Death):
                     death = message
@@ -95,7 +100,7 @@ class Supervisor:
             return [Outcome.timed_out(spec, self._setup.timeout, death.log) for spec in death.specs]
         # A worker may die of what an earlier step did to it, or of another process's hunger,
         # so a first death is tried again in a fresh one.
-        suspects = set(death.specs) or {""}
+        suspects = set(death.specs) or {NOBODY}
         known = suspects <= self._known_to_crash and death.code != KILLED
         if not known and not suspects <= excused:
             excused |= suspects
@@ -134,7 +139,7 @@ class Supervisor:
         while (message := process.receive()) is not None:
             if isinstance(message, Clock) and not self._timed_out:
                 specs = message.specs
-                self._allow(limit - message.spent)
+                self._allow(limit - message.spent + GRACE_SECONDS)
             elif isinstance(message, Pause):
                 if message.begun:
                     left = self._deadline - time.monotonic()

@@ -14,6 +14,7 @@ def main() -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     crash_log = os.fdopen(os.dup(2), "w")
     faulthandler.enable(crash_log)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(faulthandler, "register"):
         faulthandler.register(signal.SIGUSR1, crash_log)
     # Whatever a plugin prints or reads, it reaches neither the messages nor the terminal.

@@ -93,6 +93,14 @@ def test_the_clock_is_prefix_plus_model_and_a_longer_limit_runs_it_again(tmp_pat
     assert second["fit_seconds"][0] == first["fit_seconds"][0]
 
 
+def test_steps_that_end_just_as_they_are_stopped_are_timeouts_too(tmp_path, monkeypatch):
+    monkeypatch.setenv("SPY_LOG", str(tmp_path / "log"))
+    late = [f"spy(pause={pause})" for pause in (0.6, 0.76, 0.78, 0.8)]
+    options = {"plugins": PLUGINS / "spies.py", "folds": 2, "jobs": 2, "timeout": 0.5}
+    table = run(tmp_path, pipelines=late, **options).table
+    assert list(table["status"]) == ["timeout"] * 8
+
+
 def test_compiling_is_off_the_clock(tmp_path):
     table = run(tmp_path, plugins=ROGUES, pipelines="compiles", folds=2, jobs=2, timeout=2.5).table
     assert list(table["status"]) == ["ok", "ok"]

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from imbbench_methods.classifiers.binary import TwoClassEstimator
-from imbbench_methods.classifiers.checks import require_count
+from imbbench_methods.binary import TwoClassEstimator
+from imbbench_methods.checks import require_count
 
 # Above this many cells, the matrix that keeps only bin numbers saves more than it costs to set up.
 _LARGE = 1_000_000

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.calibration import CalibratedClassifierCV
 
-from imbbench_methods.classifiers.checks import require_choice
+from imbbench_methods.checks import require_choice
 from imbbench_methods.combiners.base import Combiner
 from imbbench_methods.combiners.members import fresh, require_model
 

@@ -9,7 +9,7 @@ from sklearn.metrics import make_scorer
 from sklearn.model_selection import GridSearchCV, ParameterGrid, ParameterSampler
 
 from imbbench import Adaptation
-from imbbench_methods.classifiers.checks import require_choice, require_count
+from imbbench_methods.checks import require_choice, require_count
 from imbbench_methods.combiners.base import Wrapper
 from imbbench_methods.combiners.members import fresh, name_of
 from imbbench_methods.combiners.objectives import LABEL_OBJECTIVES

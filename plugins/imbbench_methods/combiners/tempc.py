@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_array
 
-from imbbench_methods.classifiers.checks import require_count
+from imbbench_methods.checks import require_count
 from imbbench_methods.combiners.base import Combiner
 from imbbench_methods.combiners.members import fresh, positive_scores, require_probabilities
 from imbbench_methods.samplers.safe_level import SafeLevelSMOTE

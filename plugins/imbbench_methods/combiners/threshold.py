@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.utils.metaestimators import available_if
 
-from imbbench_methods.classifiers.checks import require_choice, require_positive
+from imbbench_methods.checks import require_choice, require_positive
 from imbbench_methods.combiners.base import Wrapper
 from imbbench_methods.combiners.members import (
     fresh,

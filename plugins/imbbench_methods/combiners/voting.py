@@ -10,7 +10,7 @@ from scipy.special import softmax
 from sklearn.utils import check_random_state
 
 from imbbench import Adaptation
-from imbbench_methods.classifiers.checks import require_count
+from imbbench_methods.checks import require_count
 from imbbench_methods.combiners.base import Combiner
 from imbbench_methods.combiners.calibration import Calibrated
 from imbbench_methods.combiners.members import (

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import has_fit_parameter
 
-from imbbench_methods.classifiers.checks import require_positive
+from imbbench_methods.checks import require_positive
 from imbbench_methods.combiners.base import Composite, Wrapper
 from imbbench_methods.combiners.members import final_step, fresh, name_of
 

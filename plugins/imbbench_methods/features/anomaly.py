@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from imbbench import Adaptation
 from imbbench.data.preprocess import one_hot_blocks
-from imbbench_methods.classifiers.checks import require_count
+from imbbench_methods.checks import require_count
 from imbbench_methods.combiners.members import fresh
 from imbbench_methods.features.detectors import HBOSDetector, LOFDetector, MCDDetector, PCADetector
 

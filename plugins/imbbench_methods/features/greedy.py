@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from imbbench import Adaptation
 from imbbench.data.inner_folds import inner_splits
-from imbbench_methods.classifiers.binary import encode_labels
+from imbbench_methods.binary import encode_labels
 from imbbench_methods.combiners.members import fresh, positive_scores, require_model
 from imbbench_methods.features.anomaly import FOUR_DETECTORS, AnomalyScores
 

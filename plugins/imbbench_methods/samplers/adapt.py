@@ -3,14 +3,13 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils import check_scalar
 
-from imbbench import Adaptation, InputError
+from imbbench import Adaptation
+from imbbench_methods.checks import require_count
 
 
 def note(text: str) -> None:
@@ -25,20 +24,11 @@ def shrunk(name: str, asked: Any, available: int) -> Any:
     """A neighbour count cut to the rows available. A neighbour estimator passes unchanged."""
     if hasattr(asked, "kneighbors"):
         return asked
-    check_count(name, asked)
+    require_count(name, asked)
     if asked <= available:
         return asked
     note(f"{name} reduced from {asked} to {available}: too few rows")
     return available
-
-
-def check_count(name: str, value: Any) -> None:
-    check_scalar(value, name, Integral, min_val=1)
-
-
-def check_choice(name: str, value: Any, *choices: Any) -> None:
-    if value not in choices:
-        raise InputError(f"{name} must be {' or '.join(map(repr, choices))}, not {value!r}")
 
 
 def smallest_class(y: np.ndarray) -> Any:

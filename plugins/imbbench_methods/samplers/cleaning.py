@@ -11,8 +11,9 @@ import numpy as np
 from imblearn import under_sampling
 from scipy import sparse
 
+from imbbench_methods.checks import require_choice
 from imbbench_methods.kernels.neighbours import NeighbourSearch
-from imbbench_methods.samplers.adapt import check_choice, shrunk, smallest_class
+from imbbench_methods.samplers.adapt import shrunk, smallest_class
 
 
 class _Cleaner:
@@ -55,7 +56,7 @@ class EditedNearestNeighbours(_Cleaner, under_sampling.EditedNearestNeighbours):
     """Removes rows with a neighbour of another class, or outvoted ones (`kind_sel="mode"`)."""
 
     def _kept(self, X: np.ndarray, y: np.ndarray, cleanable: np.ndarray) -> np.ndarray:
-        check_choice("kind_sel", self.kind_sel, "all", "mode")
+        require_choice("kind_sel", self.kind_sel, ("all", "mode"))
         k = shrunk("n_neighbors", self.n_neighbors, len(y) - 1)
         removed, neighbours = NeighbourSearch(X, y).mixed(cleanable, k)
         if self.kind_sel == "mode":

@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 import numpy as np
 from imblearn.base import BaseSampler
 
-from imbbench_methods.samplers.adapt import FloatRows, check_choice, smallest_class
+from imbbench_methods.checks import require_choice
+from imbbench_methods.samplers.adapt import FloatRows, smallest_class
 from imbbench_methods.samplers.cleaning import EditedNearestNeighbours, TomekLinks
 from imbbench_methods.samplers.smote import SMOTE
 
@@ -67,7 +68,7 @@ class SMOTEENN(_SmoteThenClean):
         self.clean = clean
 
     def _cleaner(self, y: np.ndarray) -> EditedNearestNeighbours:
-        check_choice("clean", self.clean, "all", "majority_vote")
+        require_choice("clean", self.clean, ("all", "majority_vote"))
         if self.clean == "all":
             return EditedNearestNeighbours(sampling_strategy="all", n_neighbors=self.n_neighbors)
         # Named now, because after SMOTE the counts no longer tell which class was the majority.

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_scalar
 
-from imbbench_methods.samplers.adapt import check_count, note
+from imbbench_methods.checks import require_count
+from imbbench_methods.samplers.adapt import note
 from imbbench_methods.samplers.generators import RowGenerator
 from imbbench_methods.samplers.oversampler import Oversampler
 
@@ -28,7 +29,7 @@ class GanGenerator(RowGenerator):
 
     def _learn(self, X: np.ndarray, is_minority: np.ndarray, rng: np.random.Generator) -> None:
         for name in ("n_steps", "batch_size", "hidden_units", "noise_size"):
-            check_count(name, getattr(self, name))
+            require_count(name, getattr(self, name))
         check_scalar(
             self.learning_rate, "learning_rate", Real, min_val=0, include_boundaries="neither"
         )

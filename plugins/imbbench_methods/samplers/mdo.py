@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from imbbench_methods.samplers.adapt import check_count
+from imbbench_methods.checks import require_count
 from imbbench_methods.samplers.generators import Barren, RowGenerator
 from imbbench_methods.samplers.neighbourhood import minority_neighbours
 from imbbench_methods.samplers.oversampler import NeighbourOversampler
@@ -22,7 +22,7 @@ class MdoGenerator(RowGenerator):
     min_support: int = 2
 
     def _learn(self, X: np.ndarray, is_minority: np.ndarray, rng: np.random.Generator) -> None:
-        check_count("min_support", self.min_support)
+        require_count("min_support", self.min_support)
         support = minority_neighbours(X, is_minority, self.k_neighbors).sum(axis=1)
         is_seed = support >= self.min_support
         seeds = self.minority_[is_seed]

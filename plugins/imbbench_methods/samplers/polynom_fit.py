@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from imbbench_methods.samplers.adapt import check_choice
+from imbbench_methods.checks import require_choice
 from imbbench_methods.samplers.generators import RowGenerator, interpolate
 from imbbench_methods.samplers.oversampler import Oversampler
 
@@ -22,7 +22,7 @@ class TopologyGenerator(RowGenerator):
     topology: str = "star"
 
     def _learn(self, X: np.ndarray, is_minority: np.ndarray, rng: np.random.Generator) -> None:
-        check_choice("topology", self.topology, "star", "bus", "mesh")
+        require_choice("topology", self.topology, ("star", "bus", "mesh"))
 
     def _draw(self, count: int, rng: np.random.Generator) -> np.ndarray:
         rows, size = self.minority_, len(self.minority_)

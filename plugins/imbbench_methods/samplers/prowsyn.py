@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_scalar
 
-from imbbench_methods.samplers.adapt import check_count
+from imbbench_methods.checks import require_count
 from imbbench_methods.samplers.generators import Barren, RowGenerator, interpolate
 from imbbench_methods.samplers.neighbourhood import reached_from
 from imbbench_methods.samplers.oversampler import NeighbourOversampler
@@ -34,8 +34,8 @@ class ProWSynGenerator(RowGenerator):
     theta: float = 1.0
 
     def _learn(self, X: np.ndarray, is_minority: np.ndarray, rng: np.random.Generator) -> None:
-        check_count("k_neighbors", self.k_neighbors)
-        check_count("n_levels", self.n_levels)
+        require_count("k_neighbors", self.k_neighbors)
+        require_count("n_levels", self.n_levels)
         check_scalar(self.theta, "theta", Real, min_val=0)
         level = proximity_levels(self.minority_, X[~is_minority], self.k_neighbors, self.n_levels)
         self.by_level_ = self.minority_[level.argsort(kind="stable")]

@@ -5,14 +5,15 @@ import warnings
 import numpy as np
 from imblearn import under_sampling
 
-from imbbench_methods.samplers.adapt import FloatRows, check_choice, note, shrunk, using
+from imbbench_methods.checks import require_choice
+from imbbench_methods.samplers.adapt import FloatRows, note, shrunk, using
 
 
 class NearMiss(under_sampling.NearMiss):
     """imbalanced-learn's NearMiss, with neighbour counts that shrink to the data."""
 
     def _fit_resample(self, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        check_choice("version", self.version, 1, 2, 3)
+        require_choice("version", self.version, (1, 2, 3))
         sizes = dict(zip(*np.unique(y, return_counts=True), strict=True))
         counts = {"n_neighbors": shrunk("n_neighbors", self.n_neighbors, min(sizes.values()))}
         if self.version == 3:
