@@ -7,7 +7,8 @@ import sys
 from imbbench.runner.process import ONE_THREAD
 
 WHOLE_MACHINE = ("startup", "harness", "scale")
-ONE_CORE = ("isolation", "trees", "boosting", "cleaning", "anomaly", "gan", "site")
+# `boosting` runs only by name, as it needs a second environment.
+ONE_CORE = ("isolation", "trees", "cleaning", "anomaly", "gan", "site")
 
 
 def main() -> None:

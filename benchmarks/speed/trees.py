@@ -1,6 +1,6 @@
 """The tree ensembles beside scikit-learn's and imbalanced-learn's, fitting and predicting.
 
-Parts: `keel` (speed, and mean average precision under two seeds), `card`, `shapes` (tables that
+Parts: `keel` (speed, and mean average precision under several seeds), `card`, `shapes` (tables that
 could suit the library better) and `growth` (time and memory at ten times the card fold's rows).
 """
 
@@ -8,6 +8,7 @@ import argparse
 import tracemalloc
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,8 @@ from benchmarks.speed.trial import Trial, trial
 from imbbench_methods.ensembles.bagging import Bagging, BalancedBagging, EasyEnsemble
 from imbbench_methods.ensembles.boosting import AdaBoost
 from imbbench_methods.ensembles.forests import BalancedRandomForest, ExtraTrees, RandomForest
+
+SEEDS = 5
 
 
 @dataclass(frozen=True)
@@ -55,16 +58,17 @@ def keel(options: argparse.Namespace) -> None:
         return [trial(model(random_state=seed), fold) for fold in folds]
 
     for name, pair in _pairs(options):
-        ours, peer = [trials(pair.ours, seed) for seed in range(5)], trials(pair.peer, 0)
-        seconds = [(a.seconds, b.seconds) for a, b in zip(ours[0], peer, strict=True)]
+        ours, peer = ([trials(m, seed) for seed in range(SEEDS)] for m in (pair.ours, pair.peer))
+        seconds = [(a.seconds, b.seconds) for a, b in zip(ours[0], peer[0], strict=True)]
         report_mean(f"{name}, KEEL", seconds, pair.keel_target)
-        runs = [peer, trials(pair.peer, 1), *ours]
-        precision = np.array([[one.precision for one in run] for run in runs])
-        means, gaps = precision.mean(axis=1), np.abs(precision - precision[0]).mean(axis=1)
+        our_means, peer_means = (
+            np.array([[one.precision for one in run] for run in runs]).mean(axis=1)
+            for runs in (ours, peer)
+        )
+        between_seeds = np.mean([abs(a - b) for a, b in combinations(peer_means, 2)])
         print(
-            f"    mean AP: ours {means[2]:.4f} ({means[2:].min():.4f} to {means[2:].max():.4f} over"
-            f" 5 seeds), library {means[0]:.4f}, reseeded {means[1]:.4f}; mean gap to the library"
-            f" on a set: ours {gaps[2]:.4f}, reseeded {gaps[1]:.4f}",
+            f"    mean AP over {SEEDS} seeds: ours {our_means.mean():.4f},"
+            f" library {peer_means.mean():.4f}; the library against itself {between_seeds:.4f}",
             flush=True,
         )
 

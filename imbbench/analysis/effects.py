@@ -111,7 +111,7 @@ def threshold_finding(table: Standings, pipelines: Pipelines) -> str | None:
         f"{table.methods[column]} ({score_text(table.means[column])})"
         for column in (duels.a.min(), duels.b.min())
     )
-    return f"{answer}. The best of each: {resampled} and {tuned}."
+    return f"{answer}. The best of each in those pairs: {resampled} and {tuned}."
 
 
 def _columns(table: Standings, pipelines: Pipelines) -> dict[tuple[str, str, str, str], int]:

@@ -63,7 +63,7 @@ def submit(
     from imbbench.plugins import load_registry
 
     published.submit(folder, file, load_registry())
-    print(f"Wrote {file}. Name it for your method and add it to leaderboard/imbbench_results/.")
+    print(f"Wrote {file}; CONTRIBUTING.md tells how to publish it.")
 
 
 def runs(folder: Folder) -> None:

@@ -1,22 +1,25 @@
 """Writes results as CSV, JSON or Parquet, a piece at a time."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import BinaryIO
 
 import pandas as pd
 import pyarrow as pa
-import pyarrow.parquet as pq
+import pyarrow.compute as pc
+import pyarrow.csv
+import pyarrow.parquet
 
 from imbbench.metric_info import METRICS
 from imbbench.store.results import RESULT_COLUMNS, SCORE_COLUMNS, Results
 
 _PIECE_ROWS = 20_000
-_FORMULA = r"^(?=[=+\-@\t\r])"
+_FORMULA = r"^[=+\-@\t\r]"
 
 
 def export(results: Results, file: BinaryIO, format: str, scores: bool) -> None:
-    pieces = _score_pieces(results) if scores else _result_pieces(results)
+    frames = _score_pieces(results) if scores else _result_pieces(results)
+    pieces = (pa.Table.from_pandas(frame, preserve_index=False, nthreads=1) for frame in frames)
     {"csv": _write_csv, "json": _write_json, "parquet": _write_parquet}[format](pieces, file)
 
 
@@ -35,32 +38,36 @@ def _score_pieces(results: Results) -> Iterator[pd.DataFrame]:
         yield results.scores(dataset, pipeline)
 
 
-def _write_csv(pieces: Iterable[pd.DataFrame], file: BinaryIO) -> None:
+def _write_csv(pieces: Iterator[pa.Table], file: BinaryIO) -> None:
     for number, piece in enumerate(pieces):
-        # An apostrophe keeps a spreadsheet from running a name or a note as a formula.
-        text = {
-            name: piece[name].replace(_FORMULA, "'", regex=True)
-            for name in ("dataset", "pipeline", "note")
-            if name in piece
-        }
-        piece.assign(**text).to_csv(file, index=False, header=number == 0, lineterminator="\n")
+        if number == 0:
+            pd.DataFrame(columns=piece.column_names).to_csv(file, index=False, lineterminator="\n")
+        safe = pa.table(list(map(_as_plain_text, piece.columns)), names=piece.column_names)
+        pyarrow.csv.write_csv(safe, file, pyarrow.csv.WriteOptions(include_header=False))
 
 
-def _write_json(pieces: Iterable[pd.DataFrame], file: BinaryIO) -> None:
+def _as_plain_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """An apostrophe keeps a spreadsheet from running a name or a note as a formula."""
+    if column.type not in (pa.string(), pa.large_string()):
+        return column
+    if not pc.any(pc.match_substring_regex(column.unique(), _FORMULA)).as_py():
+        return column
+    return pc.replace_substring_regex(column, _FORMULA, r"'\0")
+
+
+def _write_json(pieces: Iterator[pa.Table], file: BinaryIO) -> None:
     separator = "\n"
     file.write(b"[")
     for piece in pieces:
-        # Through Arrow, since pandas' own JSON rounds to 15 digits.
-        for row in pa.Table.from_pandas(piece, preserve_index=False).to_pylist():
+        for row in piece.to_pylist():
             file.write(f"{separator}{json.dumps(row)}".encode())
             separator = ",\n"
     file.write(b"\n]\n")
 
 
-def _write_parquet(pieces: Iterable[pd.DataFrame], file: BinaryIO) -> None:
-    tables = (pa.Table.from_pandas(piece, preserve_index=False) for piece in pieces)
-    first = next(tables)
-    with pq.ParquetWriter(file, first.schema) as writer:
+def _write_parquet(pieces: Iterator[pa.Table], file: BinaryIO) -> None:
+    first = next(pieces)
+    with pyarrow.parquet.ParquetWriter(file, first.schema) as writer:
         writer.write_table(first)
-        for table in tables:
-            writer.write_table(table)
+        for piece in pieces:
+            writer.write_table(piece)

@@ -58,7 +58,7 @@ def test_a_newcomer_runs_alone_and_is_ranked_among_all(known, newcomer):
     assert f"{len(known.pipelines) + 1} pipelines" in done.stdout
     assert NEWCOMER in done.stdout
     ranks = imbbench.compare(out, with_published=True).mean_ranks
-    assert set(ranks) == {NEWCOMER, *known.pipelines}
+    assert set(ranks.index) == {NEWCOMER, *known.pipelines}
 
 
 @pytest.mark.parametrize(
