@@ -7,6 +7,7 @@ could suit the library better) and `growth` (time and memory at ten times the ca
 import argparse
 import tracemalloc
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -21,8 +22,6 @@ from benchmarks.speed.trial import Trial, trial
 from imbbench_methods.ensembles.bagging import Bagging, BalancedBagging, EasyEnsemble
 from imbbench_methods.ensembles.boosting import AdaBoost
 from imbbench_methods.ensembles.forests import BalancedRandomForest, ExtraTrees, RandomForest
-
-SEEDS = 5
 
 
 @dataclass(frozen=True)
@@ -54,20 +53,26 @@ def _pairs(options: argparse.Namespace) -> list[tuple[str, Pair]]:
 def keel(options: argparse.Namespace) -> None:
     folds = [fold[1:] for fold in keel_folds(options.every)]
 
-    def trials(model: type, seed: int) -> list[Trial]:
-        return [trial(model(random_state=seed), fold) for fold in folds]
+    def trials(model: type, fold: Fold) -> list[Trial]:
+        return [trial(model(random_state=seed), fold) for seed in range(options.seeds)]
 
     for name, pair in _pairs(options):
-        ours, peer = ([trials(m, seed) for seed in range(SEEDS)] for m in (pair.ours, pair.peer))
-        seconds = [(a.seconds, b.seconds) for a, b in zip(ours[0], peer[0], strict=True)]
+        ours, peer = [], []
+        for fold in folds:
+            # imbalanced-learn raises if a bootstrap sample misses a tiny minority.
+            with suppress(ValueError):
+                peer.append(trials(pair.peer, fold))
+            if len(ours) < len(peer):
+                ours.append(trials(pair.ours, fold))
+        seconds = [(a[0].seconds, b[0].seconds) for a, b in zip(ours, peer, strict=True)]
         report_mean(f"{name}, KEEL", seconds, pair.keel_target)
         our_means, peer_means = (
-            np.array([[one.precision for one in run] for run in runs]).mean(axis=1)
-            for runs in (ours, peer)
+            np.array([[one.precision for one in seeds] for seeds in side]).mean(axis=0)
+            for side in (ours, peer)
         )
         between_seeds = np.mean([abs(a - b) for a, b in combinations(peer_means, 2)])
         print(
-            f"    mean AP over {SEEDS} seeds: ours {our_means.mean():.4f},"
+            f"    mean AP over {options.seeds} seeds: ours {our_means.mean():.4f},"
             f" library {peer_means.mean():.4f}; the library against itself {between_seeds:.4f}",
             flush=True,
         )
@@ -145,6 +150,7 @@ def main() -> None:
     parser.add_argument("--method", action="append", choices=PAIRS, help="by default, all")
     parser.add_argument("--every", type=int, default=1, help="use every n-th KEEL set")
     parser.add_argument("--full-size", action="store_true", help="default sizes on the card fold")
+    parser.add_argument("--seeds", type=int, default=5, help="for mean average precision")
     options = parser.parse_args()
     _, *warm_up = next(keel_folds())
     for pair in PAIRS.values():
