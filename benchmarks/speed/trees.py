@@ -57,7 +57,8 @@ def keel(options: argparse.Namespace) -> None:
         return [trial(model(random_state=seed), fold) for seed in range(options.seeds)]
 
     for name, pair in _pairs(options):
-        ours, peer = [], []
+        ours: list[list[Trial]] = []
+        peer: list[list[Trial]] = []
         for fold in folds:
             # imbalanced-learn raises if a bootstrap sample misses a tiny minority.
             with suppress(ValueError):

@@ -7,7 +7,7 @@ from typing import Any
 from imbbench.errors import InputError, unknown
 
 
-def require_choice(name: str, value: Any, choices: Iterable[str | int]) -> None:
+def require_choice(name: str, value: Any, choices: Iterable[object]) -> None:
     if not isinstance(value, str | Integral) or value not in choices:
         raise unknown(name, str(value), map(str, choices))
 
