@@ -1,5 +1,6 @@
 """XGBoost's booster, without the bookkeeping that costs a third of a fit on a small table."""
 
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -81,7 +82,9 @@ class XGBoost(TwoClassEstimator):
     def check_spec(self) -> None:
         """Refuse settings that XGBoost refuses, in its words."""
         try:
-            _Booster({**self._settings(), "num_feature": 1}).save_config()
+            # Some versions need `num_feature` to check anything, and others warn that it is unused.
+            with warnings.catch_warnings(action="ignore"):
+                _Booster({**self._settings(), "num_feature": 1}).save_config()
         except xgboost.core.XGBoostError as error:
             raise ValueError(str(error).splitlines()[0]) from error
 
