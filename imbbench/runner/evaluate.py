@@ -46,8 +46,8 @@ class _FoldRun:
     def __init__(self, task: Task, bench: Bench) -> None:
         data = self.data = StagedFold(task.data, task.fold)
         self.bench, self.dataset, self.fold = bench, data.dataset, data.fold
-        y = data.dataset.y.astype(np.int64)
-        self.train_labels, self.test_labels = y[data.fold.train], y[data.fold.test]
+        self.train_labels = data.dataset.y[data.fold.train]
+        self.test_labels = data.dataset.y[data.fold.test].astype(np.int64)
         self.context = Context(
             data.fold.seed, bench.setup.scale, data.dataset.copies, data.dataset.amount
         )
@@ -94,7 +94,7 @@ class _FoldRun:
 
         # Inner folds recognise rows by their values, and will see them preprocessed.
         context = self.following(self.preprocess()) if self.is_ordered else self.context
-        raw = Rows(self.data.train(), self.train_labels.copy(), self.data.test())
+        raw = Rows(self.data.train(), self.train_labels.astype(np.int64), self.data.test())
         return self.apply(_Stage(raw), job.model, [job], predict, True, context)
 
     def preprocess(self) -> Rows:
@@ -102,7 +102,7 @@ class _FoldRun:
         X = preprocessor.fit_transform(self.data.train())
         if X.nbytes > LARGE_BYTES:
             return_freed_memory()
-        return Rows(X, self.train_labels.copy(), preprocessor.transform(self.data.test()))
+        return Rows(X, self.train_labels.astype(np.int64), preprocessor.transform(self.data.test()))
 
     @property
     def is_ordered(self) -> bool:

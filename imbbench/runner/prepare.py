@@ -137,7 +137,7 @@ def _fold_record(dataset: Dataset, fold: Fold, identity: str) -> FoldRecord:
         train_rows=len(fold.train),
         train_positives=positives,
         constant=fold_metrics(labels, *constant, probabilities=True),
-        rows=fold.test if dataset.rows is None else dataset.rows[fold.test],
-        labels=labels,
+        rows=(fold.test if dataset.rows is None else dataset.rows[fold.test]).astype(np.uint32),
+        labels=labels.astype(np.int8),
         amounts=amounts,
     )

@@ -15,8 +15,14 @@ from imbbench.data.dataset import Dataset, Fold, Split
 
 def stage(dataset: Dataset, split: Split, path: Path) -> None:
     with path.open("wb") as file:
-        header = replace(dataset, X=pd.DataFrame(), rows=None, report=())
-        pickle.dump((header, split.folds, list(dataset.X.columns)), file, protocol=5)
+        # Narrow integers, since every worker holds these beside two copies of its rows.
+        y = dataset.y.astype(np.int8)
+        header = replace(dataset, X=pd.DataFrame(), y=y, rows=None, report=())
+        folds = [
+            replace(fold, train=fold.train.astype(np.uint32), test=fold.test.astype(np.uint32))
+            for fold in split.folds
+        ]
+        pickle.dump((header, folds, list(dataset.X.columns)), file, protocol=5)
         for _, column in dataset.X.items():
             categorical = isinstance(column.dtype, pd.CategoricalDtype)
             pickle.dump(column.array if categorical else column.to_numpy(), file, protocol=5)
