@@ -92,6 +92,9 @@ def fitting_code(results: Results, spec: str, dataset: DatasetInfo | None = None
     options = "".join(f", {key}={protocol[key]!r}" for key in ("seed", "scale") if key in protocol)
     if dataset and dataset.amount and results.pipelines[spec].wrapper:
         options += f", amount={dataset.amount!r}"
+    methods = filter(None, map(results.methods.get, results.pipelines[spec].methods))
+    if files := sorted({method.plugin_file for method in methods} - {""}):
+        options += f", plugins={files!r}"
     model = f"model = imbbench.pipeline({spec!r}{options})"
     if dataset and dataset.reading:
         return (

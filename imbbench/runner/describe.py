@@ -39,10 +39,16 @@ def describe_pipeline(spec: Spec, code_hash: str) -> PipelineInfo:
 
 def describe_methods(specs: Sequence[Spec], registry: Registry) -> list[MethodInfo]:
     methods = {step.method.name: step.method for spec in specs for step in spec.walk()}
-    return [
-        MethodInfo(m.name, m.kind, factory_name(m), m.summary, m.citation, m.reconstruction)
+    files = {file.path.name for file in registry.files.values()}
+    described = [
+        MethodInfo(
+            *(m.name, m.kind, factory_name(m), m.summary, m.citation, m.reconstruction),
+            plugin_file=m.owner if m.owner in files else "",
+        )
         for m in methods.values()
-    ] + [MethodInfo(name, "undefined", "", why) for name, why in registry.undefined_methods.items()]
+    ]
+    undefined = registry.undefined_methods.items()
+    return described + [MethodInfo(name, "undefined", "", why) for name, why in undefined]
 
 
 def factory_name(method: Method) -> str:

@@ -82,6 +82,7 @@ class MethodInfo:
     summary: str = ""
     citation: str = ""
     reconstruction: str = ""
+    plugin_file: str = ""
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import imbbench
 from imbbench.cli import main
 from imbbench.metric_info import METRICS
 from imbbench_suites import keel
-from running import KEY, cli, run
+from running import KEY, PLUGINS, cli, run
 
 
 @pytest.fixture
@@ -83,6 +83,16 @@ def test_the_printed_lines_fit_the_winner_on_what_the_run_read(tmp_path, command
     exec(output[output.index("import imbbench") : output.index("Site: ")], names)
     assert {"id", "noise"}.isdisjoint(names["model"][0].get_feature_names_out())
     assert names["model"].predict(names["data"].X)[data.y == 1].mean() > 0.8
+
+
+def test_the_printed_lines_load_the_winner_s_plugin_file(tmp_path, monkeypatch, command):
+    monkeypatch.chdir(PLUGINS)
+    flags = ["--dataset=ecoli3", "--plugin=rogues.py", "--classifier=constant,backwards", "-j1"]
+    output = command("run", *flags, "--out", tmp_path)[1].decode()
+    data = keel.load("ecoli3")
+    names = {"X": data.X, "y": data.y}
+    exec(output[output.index("import imbbench") : output.index("Site: ")], names)
+    assert type(names["model"][-1]).__name__ == "Backwards"
 
 
 def test_rows_that_look_oversampled_can_be_kept(tmp_path, command):
