@@ -8,6 +8,7 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 from xgboost import XGBClassifier
 
+import imbbench
 from imbbench import Adaptation
 from imbbench_methods.classifiers.adapted import KNN, SVM, NaiveBayes
 from imbbench_methods.classifiers.xgb import XGBoost
@@ -40,6 +41,28 @@ def test_scores_and_labels_equal_the_librarys(name, ours, theirs, settings):
     np.testing.assert_array_equal(scores(ours, test), scores(theirs, test))
     for _ in ("with the scores just made", "without"):
         np.testing.assert_array_equal(ours.predict(test), theirs.predict(test))
+
+
+@pytest.mark.parametrize(("rate", "k"), [(0.01, 5), (0.5, 4), (0.97, 1)])
+def test_knn_equals_the_librarys_on_a_long_table(rate, k):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(21_000, 8))
+    risk = X[:, 0] + rng.normal(size=len(X))
+    y = np.where(risk > np.quantile(risk, 1 - rate), "yes", "no")
+    ours, theirs = (m(k).fit(X[:20_000], y[:20_000]) for m in (KNN, KNeighborsClassifier))
+    np.testing.assert_array_equal(ours.predict_proba(X[20_000:]), theirs.predict_proba(X[20_000:]))
+    np.testing.assert_array_equal(ours.predict(X[20_000:]), theirs.predict(X[20_000:]))
+
+
+def test_cart_is_decision_tree_where_no_splits_tie():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(3_000, 5))
+    y = (X.sum(axis=1) + rng.normal(size=len(X)) > 2).astype(int)
+    ours, theirs = (
+        scores(imbbench.pipeline(f"{name}(max_depth=3)").fit(X[:2_000], y[:2_000]), X[2_000:])
+        for name in ("cart", "decision_tree")
+    )
+    np.testing.assert_allclose(ours, theirs, atol=1e-12)
 
 
 @pytest.mark.parametrize("rows", [2_000, 40_000])

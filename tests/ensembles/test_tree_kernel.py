@@ -99,6 +99,20 @@ def test_every_split_is_scikit_learns_or_ties_with_it(
     assert_best_at_every_node(tree, X, y, weights, min_leaf, entropy, depth)
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_bounds_on_a_long_table_never_hide_the_best_split(seed):
+    rng = np.random.default_rng(seed)
+    X, y = table(rng, 30_000, ["continuous"] * 3 + ["rounded"], (0.001, 0.05, 0.5)[seed % 3])
+    if seed % 2:
+        y = rng.permutation(y)
+    # A third of one column shares a value, so one range of its ranks is far the heaviest.
+    X[:, 0] = np.maximum(X[:, 0], -0.5)
+    weights = rng.lognormal(sigma=seed // 4, size=len(y))
+    entropy = seed % 4 > 1
+    tree = one_tree(X, y, weights, seed, max_depth=5, entropy=entropy)
+    assert_best_at_every_node(tree, X, y, weights, 1, entropy, 5)
+
+
 @pytest.mark.parametrize("min_leaf", [1, 3])
 def test_small_nodes_of_a_large_table_split_as_well(min_leaf):
     rng = np.random.default_rng(1)

@@ -10,18 +10,30 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from imbbench import Adaptation
 from imbbench_methods.classifiers.handover import Handover
 
+# Below any of these, the library's search is as quick as the pruned one.
+_LONG_TABLE, _MANY_COLUMNS, _MANY_QUERIES = 20_000, 6, 1_000
+
 
 class KNN(KNeighborsClassifier):
-    """`KNeighborsClassifier`; with fewer training rows than `n_neighbors`, all of them vote."""
+    """`KNeighborsClassifier`; with fewer training rows than `n_neighbors`, all of them vote.
+
+    On a long table, neighbours are found only for the rows that have a minority row among them.
+    The search is exact, and of two equally near rows the earlier counts.
+    """
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         super().fit(X, y)
         self._handover = Handover()
+        is_plain = self.weights == "uniform" and self.effective_metric_ == "euclidean"
+        is_long = isinstance(X, np.ndarray) and len(X) >= _LONG_TABLE and np.ndim(y) == 1
+        self._long_table = None
+        if is_plain and is_long and len(self.classes_) == 2 and X.shape[1] >= _MANY_COLUMNS:
+            self._long_table = np.asarray(X, float), np.asarray(y) == self.classes_[1]
         if self.n_samples_fit_ < self.n_neighbors:
             message = f"k reduced from {self.n_neighbors} to the {self.n_samples_fit_} rows"
             warnings.warn(message, Adaptation, stacklevel=2)
@@ -36,9 +48,16 @@ class KNN(KNeighborsClassifier):
         return self.classes_[self._handover.take(X, self._votes).argmax(axis=1)]
 
     def _votes(self, X: ArrayLike) -> np.ndarray:
-        if self.n_neighbors <= self.n_samples_fit_:
+        if self.n_neighbors >= self.n_samples_fit_:
+            everyone = copy(self).set_params(n_neighbors=self.n_samples_fit_)
+            return KNeighborsClassifier.predict_proba(everyone, X)
+        if self._long_table is None or not isinstance(X, np.ndarray) or len(X) < _MANY_QUERIES:
             return super().predict_proba(X)
-        return copy(self).set_params(n_neighbors=self.n_samples_fit_)._votes(X)
+        from imbbench_methods.kernels.neighbours import count_votes
+
+        queries = validate_data(self, X, reset=False, dtype=np.float64)
+        votes = count_votes(*self._long_table, queries, self.n_neighbors)
+        return np.column_stack([self.n_neighbors - votes, votes]) / self.n_neighbors
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

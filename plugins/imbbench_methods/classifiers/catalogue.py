@@ -2,6 +2,9 @@
 
 from imbbench import Registry
 
+_CART = "Breiman, Friedman, Olshen and Stone (1984), Classification and Regression Trees"
+_TREE_SPACE = {"max_depth": (None, 3, 6), "min_samples_leaf": (1, 5, 10)}
+
 
 def register(registry: Registry) -> None:
     registry.classifier(
@@ -37,8 +40,16 @@ def register(registry: Registry) -> None:
         "decision_tree",
         "sklearn.tree:DecisionTreeClassifier",
         summary="One unpruned CART tree",
-        citation="Breiman, Friedman, Olshen and Stone (1984), Classification and Regression Trees",
-        space={"max_depth": (None, 3, 6), "min_samples_leaf": (1, 5, 10)},
+        citation=_CART,
+        space=_TREE_SPACE,
+    )
+    registry.classifier(
+        "cart",
+        "imbbench_methods.ensembles.forests:RandomForest",
+        summary="decision_tree on the ensembles' compiled tree, which suits long tables",
+        citation=_CART,
+        defaults={"n_estimators": 1, "bootstrap": False, "max_features": None},
+        space=_TREE_SPACE,
     )
     registry.classifier(
         "svm",

@@ -81,3 +81,14 @@ class NeighbourSearch:
         in_reach = nearest_first(pending.nonzero()[0])
         search(in_reach[~is_kin[in_reach]])
         search(in_reach[is_kin[in_reach]], only_mixed=True)
+
+
+def count_votes(X: np.ndarray, marked: np.ndarray, queries: np.ndarray, k: int) -> np.ndarray:
+    """How many of each query's `k` nearest rows of `X` are in the mask `marked`."""
+    usual = 2 * np.count_nonzero(marked) > len(marked)
+    labels = np.concatenate([marked, np.full(len(queries), usual)])
+    search = NeighbourSearch(np.concatenate([X, queries]), labels, among=len(X))
+    rows, neighbours = search.mixed(np.arange(len(labels)) >= len(X), k)
+    votes = np.full(len(queries), k * usual)
+    votes[rows - len(X)] = marked[neighbours].sum(axis=1)
+    return votes

@@ -37,10 +37,11 @@ def rank_columns(columns: np.ndarray) -> RankedColumns:
     values = np.empty(columns.shape, np.float32)
     levels, usual_ranks = np.empty((2, len(columns)), np.uint32)
     step = max(1, _CELLS_AT_ONCE // columns.shape[1])
+    room = np.empty(columns[:step].shape, np.uint64)
     for start in range(0, len(columns), step):
         block = slice(start, start + step)
         # NumPy sorts integers several times faster than it finds the order of floats.
-        keys = np.empty(columns[block].shape, np.uint64)
+        keys = room[: len(columns) - start]
         _pack(columns[block].view(np.uint32), keys)
         keys.sort()
         value_bits = values[block].view(np.uint32)

@@ -5,6 +5,9 @@ value of the node's rarer class. Those values, the anchors, are marked in a bitm
 column's ranks. Counting the bits below a row's rank then gives its bucket: `2j + 1` if it has
 the j-th anchor's value, and `2j` if it lies in the gap below. Only cuts between buckets are scored.
 
+In a long table that bitmap outgrows the caches. There a small histogram first bounds what a cut in
+each range of ranks could reach, and only the ranges that might hold the best cut are searched.
+
 Indices are unsigned wherever it matters, which spares numba's test for negative ones. The
 helpers stay in this file because numba renews a cache only when the caller's own file changes.
 """
@@ -25,6 +28,11 @@ _PURE = np.finfo(np.float64).eps
 # How a rank finds its bucket: it is the bucket; by a count kept for every word of the bitmap;
 # or by counts kept only for words with a bit set, which a second bitmap locates.
 _BY_RANK, _BY_WORD, _BY_MARKED_WORD = 0, 1, 2
+# Bounds pay for themselves from these numbers of a column's values and of a node's rows.
+_MANY_LEVELS, _MANY_ROWS = 16_384, 1_024
+_MOST_RANGES, _ROWS_PER_RANGE = 1_024, 16
+# More than rounding can move an impurity, as a share of the node's weight.
+_SLACK = 1e-12
 
 
 class _Work(NamedTuple):
@@ -39,6 +47,9 @@ class _Work(NamedTuple):
     bitmap: Array
     buckets: Array
     anchor_ranks: Array
+    range_rows: Array
+    is_open: Array
+    spare: Any
 
 
 class _Node(NamedTuple):
@@ -261,6 +272,90 @@ def _best_cut(work: _Work, column: Any, node: _Node, rules: _Rules) -> Any:
 
 
 @_helper
+def _weigh_ranges(work: _Work, column: Any, node: _Node, shift: Any, count: Any) -> None:
+    """Put each range's two class weights in `buckets`, and one of its rows in `range_rows`."""
+    ranks, rows, weights = work.ranks, work.rows, work.weights
+    buckets, range_rows = work.buckets, work.range_rows
+    for slot in range(_TWO * count):
+        buckets[slot] = 0.0
+    for label in range(2):
+        start, stop = node.spans[label]
+        for i in range(start, stop):
+            row = rows[i]
+            place = uint64(ranks[column, row]) >> shift
+            buckets[_TWO * place + uint64(label)] += weights[i]
+            range_rows[place] = row
+
+
+@_helper
+def _open_ranges(work: _Work, count: Any, node: _Node, entropy: bool, least: float) -> Any:
+    """Flag the ranges in or next to which a cut might leave the least impurity.
+
+    By concavity, no cut in a range beats taking all or none of each class's weight in it.
+    Returns how many ranges are flagged, and how many hold rows.
+    """
+    buckets, (total0, total1) = work.buckets, node.totals
+    left0 = left1 = 0.0
+    before, filled = np.inf, 0
+    for place in range(count):
+        own0, own1 = buckets[_TWO * place], buckets[_TWO * place + _ONE]
+        bound = np.inf
+        if own0 + own1 > 0.0:
+            filled += 1
+            after = _impurity(left0 + own0, left1 + own1, total0, total1, entropy)
+            only0 = _impurity(left0 + own0, left1, total0, total1, entropy)
+            only1 = _impurity(left0, left1 + own1, total0, total1, entropy)
+            for corner in (before, after, only0, only1):
+                bound = corner if corner < bound else bound
+            least = after if after < least else least
+            left0, left1, before = left0 + own0, left1 + own1, after
+        buckets[_TWO * count + place] = bound
+    limit, flagged = least + _SLACK * (total0 + total1), 0
+    for place in range(count):
+        work.is_open[place] = buckets[_TWO * count + place] <= limit
+        flagged += work.is_open[place]
+    return flagged, filled
+
+
+@_helper
+def _narrowed(work: _Work, column: Any, node: _Node, entropy: bool, least: float) -> _Node:
+    """A node with the same best cut, if that beats `least`; an empty one if no cut can.
+
+    It has the rows of the open ranges. One row stands for each run of other ranges, with their
+    weight in both classes, so every cut in it is one of the node's own.
+    """
+    ranks, rows, weights, is_open = work.ranks, work.rows, work.weights, work.is_open
+    top, shift = uint64(work.levels[column]) - _ONE, uint64(0)
+    while top >> shift >= uint64(min(_MOST_RANGES, node.size // _ROWS_PER_RANGE)):
+        shift += _ONE
+    count = (top >> shift) + _ONE
+    _weigh_ranges(work, column, node, shift, count)
+    flagged, filled = _open_ranges(work, count, node, entropy, least)
+    if filled == 1 or 2 * flagged > filled:
+        return node
+    middle = end = work.spare
+    for label in range(2 if flagged else 0):
+        middle = end
+        start, stop = node.spans[label]
+        for i in range(start, stop):
+            if is_open[uint64(ranks[column, rows[i]]) >> shift]:
+                rows[end], weights[end] = rows[i], weights[i]
+                end += _ONE
+        weight, stand_in = 0.0, uint64(0)
+        for place in range(count + _ONE):
+            if place == count or is_open[place]:
+                if weight > 0.0:
+                    rows[end], weights[end] = work.range_rows[stand_in], weight
+                    end += _ONE
+                weight = 0.0
+            elif work.buckets[_TWO * place] + work.buckets[_TWO * place + _ONE] > 0.0:
+                weight += work.buckets[_TWO * place + uint64(label)]
+                stand_in = place
+    spans = ((work.spare, middle), (middle, end))
+    return _Node(spans, node.totals, np.int64(end - work.spare))
+
+
+@_helper
 def _rank_range(ranks: Array, column: Any, rows: Array, span: Any, low: Any, high: Any) -> Any:
     for i in range(span[0], span[1]):
         rank = uint64(ranks[column, rows[i]])
@@ -352,7 +447,13 @@ def _best_split(
             state = _next_random(state) if rules.random_cuts else state
             varies, impurity, cut, threshold = _single_cut(work, column, node, rules, state)
         else:
-            varies, impurity, cut = _best_cut(work, column, node, rules)
+            part = node
+            is_long = node.size >= _MANY_ROWS and work.levels[column] >= _MANY_LEVELS
+            if is_long and not rules.limits_leaves:
+                part = _narrowed(work, column, node, rules.entropy, least)
+            if not part.size:
+                continue
+            varies, impurity, cut = _best_cut(work, column, part, rules)
         if not varies:
             columns[n_seen - 1] = columns[n_constant]
             columns[n_constant] = column
@@ -481,7 +582,9 @@ def grow_trees(
     waiting = np.empty((height, 7), np.uint64)
     waiting_totals = np.empty(2 * height, np.float64)
     state = _next_random(uint64(seed))
-    work = _Work(ranks, values, levels, usual_ranks, rows, weights, bitmap, buckets, anchor_ranks)
+    range_rows, is_open = np.empty(_MOST_RANGES, np.uint32), np.empty(_MOST_RANGES, np.bool_)
+    scratch = (bitmap, buckets, anchor_ranks, range_rows, is_open, spare)
+    work = _Work(ranks, values, levels, usual_ranks, rows, weights, *scratch)
     used = 0
 
     for tree in range(len(sizes)):
