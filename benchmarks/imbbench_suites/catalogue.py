@@ -117,15 +117,21 @@ def _imblearn(registry: Registry) -> None:
 
 
 def _large(registry: Registry) -> None:
-    registry.dataset(
-        "creditcard",
-        "imbbench_suites.large:creditcard",
-        summary="Two days of European card payments: 492 frauds in 284,807",
-        source="https://www.kaggle.com/datasets/mlg-ulb/creditcardfraud",
-        licence="ODbL",
-        citation="Dal Pozzolo, Caelen, Johnson and Bontempi (2015), Calibrating probability with "
-        "undersampling for unbalanced classification, IEEE SSCI",
-    )
+    for name, distinct, summary in (
+        ("creditcard", False, "Two days of European card payments: 492 frauds in 284,807"),
+        ("distinct_creditcard", True, "creditcard without repeated rows: 473 frauds in 283,726"),
+    ):
+        registry.dataset(
+            name,
+            "imbbench_suites.large:creditcard",
+            arguments={"name": name, "distinct": distinct},
+            family="creditcard",
+            summary=summary,
+            source="https://www.kaggle.com/datasets/mlg-ulb/creditcardfraud",
+            licence="ODbL",
+            citation="Dal Pozzolo, Caelen, Johnson and Bontempi (2015), Calibrating probability "
+            "with undersampling for unbalanced classification, IEEE SSCI",
+        )
     registry.dataset(
         "smtp",
         "imbbench_suites.large:smtp",

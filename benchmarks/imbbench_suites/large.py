@@ -27,9 +27,11 @@ _BANK_URL = "https://archive.ics.uci.edu/static/public/222/bank+marketing.zip"
 _BANK_TABLE_SHA256 = "d1513ec63b385506f7cfce9f2c5caa9fe99e7ba4e8c3fa264b3aaf0f849ed32d"
 
 
-def creditcard() -> Dataset:
+def creditcard(name: str = "creditcard", distinct: bool = False) -> Dataset:
     table = _read_csv(fetch(_CREDITCARD))
-    return labelled("creditcard", table, "Class", 1, amount="Amount")
+    if distinct:
+        table = table.drop_duplicates(ignore_index=True)
+    return labelled(name, table, "Class", 1, amount="Amount")
 
 
 def smtp() -> Dataset:
