@@ -8,7 +8,7 @@ from imbbench.hookspecs import hookimpl
 from imbbench.registry import Registry
 
 if TYPE_CHECKING:
-    from imbbench.api import compare, leaderboard, pipeline, run
+    from imbbench.api import compare, leaderboard, pipeline, run, study
     from imbbench.data.dataset import Dataset
     from imbbench.store.reader import load
     from imbbench.store.results import Results
@@ -26,6 +26,7 @@ __all__ = [
     "load",
     "pipeline",
     "run",
+    "study",
 ]
 
 # Imported on first use, so that `imbbench list` and plugin hooks never wait for NumPy.
@@ -34,6 +35,7 @@ _LAZY = {
     "leaderboard": "imbbench.api",
     "pipeline": "imbbench.api",
     "run": "imbbench.api",
+    "study": "imbbench.api",
     "Dataset": "imbbench.data.dataset",
     "load": "imbbench.store.reader",
     "Results": "imbbench.store.results",

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from imblearn.pipeline import Pipeline
 
+    from imbbench.analysis.claims import Findings
     from imbbench.analysis.comparison import Comparison
     from imbbench.data.dataset import Copies
     from imbbench.store.results import Results
@@ -50,6 +51,31 @@ def run(
         if options.setdefault(name, source) is not source:
             raise InputError(f"{name} is given twice")
     return run_request(Request.of(**options), Reporter(quiet), site).results
+
+
+def study(
+    name: str | Path,
+    /,
+    *,
+    published: bool = False,
+    quiet: bool = False,
+    **options: Any,
+) -> "Findings":
+    """Run a study, or resume it, and return the verdict on each claim.
+
+    Args:
+        name: A registered study, or a TOML file.
+        published: Judge the published results, and fit nothing.
+        options: The flags of `imbbench study`: `only`, `out`, `submit`, `plugins`, `jobs`,
+            `timeout`, `scheduler` and `retry_failed`.
+    """
+    from imbbench import studies
+    from imbbench.runner.progress import Reporter
+
+    request = studies.StudyRequest.of(name, **options)
+    if published:
+        return studies.published_findings(request)
+    return studies.run_study(request, Reporter(quiet))
 
 
 def pipeline(
@@ -126,7 +152,7 @@ def leaderboard(
 ) -> Path:
     """Build one site from results or their folders, and return the path of its first page.
 
-    Without any, it shows the published results.
+    Without any, it shows the published results and studies.
 
     Args:
         site: Where to put it; by default in the one folder's `site`, else in `imbbench-site`.
@@ -137,17 +163,20 @@ def leaderboard(
     from imbbench.store.merge import merge
     from imbbench.store.reader import load
     from imbbench.store.results import Results
+    from imbbench.studies import all_published_findings
 
+    findings = []
     if sources:
         results = merge([s if isinstance(s, Results) else load(s, run) for s in sources])
         results = _among_published(results) if with_published else results
     else:
-        results = published(load_registry())
+        registry = load_registry()
+        results, findings = published(registry), all_published_findings(registry)
     if site is None:
         folder = sources[0] if len(sources) == 1 else None
         is_folder = isinstance(folder, str | Path) and Path(folder).is_dir()
         site = Path(str(folder), "site") if is_folder else DEFAULT_SITE
-    return build_site(results, Path(site), metric)
+    return build_site(results, Path(site), metric, findings)
 
 
 def _among_published(results: "Results") -> "Results":

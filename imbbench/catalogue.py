@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
+from imbbench.data.study import read_study
 from imbbench.data.suite import read_suite
 from imbbench.entries import Method
 from imbbench.errors import unknown
@@ -18,7 +19,7 @@ _METHOD_SECTIONS = {
     "ensembles": "ensemble",
     "features": "features",
 }
-SECTIONS = (*_METHOD_SECTIONS, "datasets", "suites", "metrics")
+SECTIONS = (*_METHOD_SECTIONS, "datasets", "suites", "studies", "metrics")
 _DATASET_FACTS = ("name", "family", "summary", "source", "licence", "citation")
 
 Entry = dict[str, Any]
@@ -38,6 +39,11 @@ def entries(section: str, registry: Registry, check: bool = False) -> list[Entry
         return [
             {"kind": "suite", "name": s.name, "summary": s.summary or read_suite(s.path).summary}
             for s in registry.suites.values()
+        ]
+    if section == "studies":
+        return [
+            {"kind": "study", "name": s.name, "summary": read_study(s.path).title}
+            for s in registry.studies.values()
         ]
     if section == "metrics":
         facts = ("name", "summary", "higher_is_better")
@@ -68,6 +74,12 @@ def details(name: str, registry: Registry) -> list[Entry]:
             entry["default grid"] = "".join(
                 f"\n  {_cross_line(asdict(cross))}" for cross in suite.grids.get("default", ())
             )
+        elif entry["kind"] == "study":
+            study = read_study(registry.studies[name].path)
+            entry["source"] = study.source
+            entry["experiments"] = ", ".join(experiment.name for experiment in study.experiments)
+            entry["claims"] = "".join(f"\n  {says}" for says in study.statements)
+            entry["differences"] = "".join(f"\n  {line}" for line in study.differences)
     return found
 
 

@@ -83,6 +83,15 @@ class SuiteEntry:
 
 
 @dataclass(frozen=True)
+class StudyEntry:
+    """A TOML file of claims, and of the experiments that test them."""
+
+    name: str
+    path: Path
+    owner: str
+
+
+@dataclass(frozen=True)
 class MetricEntry:
     """A plugin's metric: `function(labels, scores, predictions)` on one test fold."""
 

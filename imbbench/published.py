@@ -1,6 +1,6 @@
 """The results that plugins publish, and how new results join them."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -51,18 +51,25 @@ def join(results: Results, registry: Registry, say: Callable[[str], None]) -> Re
     return merge([known, results])
 
 
-def submit(folder: Path, target: Path, registry: Registry) -> None:
-    """Write the file that publishes a folder's results, if they are complete and comparable."""
+def submit(folder: Path, target: Path, registry: Registry, exclude: Sequence[str] = ()) -> None:
+    """Write the file that publishes a folder's results, if they are complete and comparable.
+
+    Args:
+        exclude: Data sets that may be missing, provided that nothing is published on them.
+    """
     if not target.name.endswith(BUNDLE_SUFFIX):
         raise InputError(f"the name of the file must end in {BUNDLE_SUFFIX}, and {target} does not")
     results = load(folder)
-    _check_complete(results, registry)
-    others = [path for path in registry.published if path.resolve() != target.resolve()]
-    check_comparable([*map(load, others), results])
+    others = [load(path) for path in registry.published if path.resolve() != target.resolve()]
+    excused = set(matching(exclude, list(registry.datasets)))
+    for name in sorted(excused.intersection(name for other in others for name in other.datasets)):
+        raise InputError(f"{name} cannot be left out, since results are published on it")
+    _check_complete(results, registry, excused - results.datasets.keys())
+    check_comparable([*others, results])
     target.write_bytes(pack(folder))
 
 
-def _check_complete(results: Results, registry: Registry) -> None:
+def _check_complete(results: Results, registry: Registry, excused: Collection[str]) -> None:
     """Each pipeline has every fold of every data set in the suites that it was run on."""
     suite_of: dict[str, str] = {}
     for info in results.datasets.values():
@@ -70,7 +77,7 @@ def _check_complete(results: Results, registry: Registry) -> None:
             raise InputError(f"{info.name} was not run as part of a registered suite")
         for suite in suites:
             names = matching(find_suite(suite, registry).datasets, list(registry.datasets))
-            suite_of |= dict.fromkeys(names, suite)
+            suite_of |= {name: suite for name in names if name not in excused}
     stored = results.table.value_counts(["dataset", "pipeline"]).to_dict()
     for name, suite in suite_of.items():
         if name not in results.datasets:

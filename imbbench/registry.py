@@ -4,13 +4,13 @@ import keyword
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from imbbench.entries import DatasetEntry, Kind, Lazy, Method, MetricEntry, SuiteEntry
+from imbbench.entries import DatasetEntry, Kind, Lazy, Method, MetricEntry, StudyEntry, SuiteEntry
 from imbbench.errors import InputError, unknown
 
 if TYPE_CHECKING:
     from imbbench.plugins import PluginFile
 
-Entry = TypeVar("Entry", Method, DatasetEntry, SuiteEntry, MetricEntry)
+Entry = TypeVar("Entry", Method, DatasetEntry, SuiteEntry, StudyEntry, MetricEntry)
 
 
 class NameClash(InputError):
@@ -24,11 +24,13 @@ class Registry:
         self.methods: dict[str, Method] = {}
         self.datasets: dict[str, DatasetEntry] = {}
         self.suites: dict[str, SuiteEntry] = {}
+        self.studies: dict[str, StudyEntry] = {}
         self.metrics: dict[str, MetricEntry] = {}
         self.undefined_methods: dict[str, str] = {}
         self.files: dict[str, PluginFile] = {}
         self.in_memory: set[str] = set()
         self.published: list[Path] = []
+        self.published_studies: dict[str, Path] = {}
         self.packages: dict[str, str] = {}
         self.broken_plugins: dict[str, str] = {}
         self.owner = "__main__"
@@ -57,6 +59,10 @@ class Registry:
         """Register a suite's TOML file."""
         _add(self.suites, SuiteEntry(name, Path(path), self.owner, **options))
 
+    def study(self, name: str, path: Path | str) -> None:
+        """Register a study's TOML file."""
+        _add(self.studies, StudyEntry(name, Path(path), self.owner))
+
     def metric(self, name: str, function: Lazy, **options: Any) -> None:
         """Register `function(labels, scores, predictions) -> float`."""
         _add(self.metrics, MetricEntry(name, function, self.owner, **options))
@@ -65,18 +71,23 @@ class Registry:
         """Publish a file that `imbbench submit` wrote."""
         self.published.append(Path(path))
 
+    def study_results(self, name: str, folder: Path | str) -> None:
+        """Publish the folder that `imbbench study NAME --submit` wrote."""
+        self.published_studies[name] = Path(folder)
+
     def undefined(self, name: str, reason: str) -> None:
         """List a method that the literature names but does not define well enough to build."""
         self.undefined_methods[name] = reason
 
     def include(self, other: "Registry") -> None:
         """Take over another registry's entries."""
-        for table in ("methods", "datasets", "suites", "metrics"):
+        for table in ("methods", "datasets", "suites", "studies", "metrics"):
             for entry in getattr(other, table).values():
                 _add(getattr(self, table), entry)
         self.undefined_methods |= other.undefined_methods
         self.packages |= other.packages
         self.published += other.published
+        self.published_studies |= other.published_studies
 
     def method(self, name: str) -> Method:
         """The method of that name, or an error with the nearest names."""

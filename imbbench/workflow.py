@@ -25,7 +25,10 @@ class Finished:
     index: Path | None
 
 
-def run_request(request: Request, reporter: Reporter, site: bool = True) -> Finished:
+def run_request(
+    request: Request, reporter: Reporter, site: bool = True, ranked: bool = True
+) -> Finished:
+    """Without `ranked`, nothing is said of whether the data suffice to rank all the pipelines."""
     with closing(Yard()) as yard:
         if request.scheduler is None:
             # Before the imports below, which the workers then do at the same time.
@@ -35,7 +38,7 @@ def run_request(request: Request, reporter: Reporter, site: bool = True) -> Fini
         from imbbench.store.reader import load
         from imbbench.store.writer import writing
 
-        plan = _plan(request, yard, reporter)
+        plan = _plan(request, yard, reporter, ranked)
         local = local_executor(plan, yard)
         with writing(request.out) as writer:
             record = execute(plan, local, writer, reporter)
@@ -50,14 +53,14 @@ def run_request(request: Request, reporter: Reporter, site: bool = True) -> Fini
             return Finished(own, results, build_site(results, request.out / "site"))
 
 
-def preview_request(request: Request, reporter: Reporter) -> str:
+def preview_request(request: Request, reporter: Reporter, ranked: bool = True) -> str:
     from imbbench.runner.preview import preview
 
     with closing(Yard()) as yard:
-        return preview(_plan(request, yard, reporter))
+        return preview(_plan(request, yard, reporter, ranked))
 
 
-def _plan(request: Request, yard: Yard, reporter: Reporter) -> "Plan":
+def _plan(request: Request, yard: Yard, reporter: Reporter, ranked: bool) -> "Plan":
     from imbbench import published
     from imbbench.runner.plan import make_plan
 
@@ -72,6 +75,6 @@ def _plan(request: Request, yard: Yard, reporter: Reporter) -> "Plan":
     for owner, cause in registry.broken_plugins.items():
         reporter.say(f"The plugin {owner} is unavailable: {cause}")
     families = len({info.family for info in datasets.values()})
-    if len(plan.data) > 1 and (warning := power_warning(families, len(specs))):
+    if ranked and len(plan.data) > 1 and (warning := power_warning(families, len(specs))):
         reporter.say(warning)
     return plan

@@ -1,4 +1,4 @@
-"""Declares every data set and suite. No data is read here."""
+"""Declares every data set, suite and study. No data is read here."""
 
 from pathlib import Path
 
@@ -67,6 +67,8 @@ def register(registry: Registry) -> None:
     for name in _SUITES:
         path = Path(__file__).parent / "suites" / f"{name}.toml"
         registry.suite(name, path, summary=read_suite(path).summary)
+    for path in sorted(Path(__file__).parent.glob("studies/*.toml")):
+        registry.study(path.stem, path)
 
 
 def _keel(registry: Registry) -> None:

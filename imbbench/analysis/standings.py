@@ -15,7 +15,7 @@ from imbbench.stats.friedman import Friedman, critical_difference, friedman
 from imbbench.stats.groups import cliques
 from imbbench.stats.holm import holm
 from imbbench.stats.power import too_few_units
-from imbbench.stats.ranks import differences, rank_intervals, ranks
+from imbbench.stats.ranks import differences, mean_intervals, ranks
 from imbbench.stats.ttest import corrected_t_test, margin
 from imbbench.stats.wilcoxon import wilcoxon
 
@@ -105,7 +105,7 @@ class Standings:
         """(low, high) for each mean rank, where there are enough units."""
         if len(self.unit_ranks) < FEWEST_UNITS_FOR_INTERVALS:
             return None
-        return rank_intervals(self.unit_ranks, self.alpha)
+        return mean_intervals(self.unit_ranks, self.alpha)
 
     @cached_property
     def margins(self) -> np.ndarray | None:
@@ -181,6 +181,14 @@ class Standings:
             lead=lead,
             outcome=np.where(p_holm < self.alpha, lead, 0),
         )
+
+    def difference_intervals(self, duels: Duels) -> np.ndarray:
+        """(low, high) for each duel's difference, each on its own."""
+        gaps = self.values[:, duels.a] - self.values[:, duels.b]
+        if not self.over_folds:
+            return mean_intervals(gaps, self.alpha)
+        margins = margin(gaps.T, self._test_to_train, self.alpha)
+        return duels.difference[:, None] + np.outer(margins, (-1, 1))
 
     def probabilities(self, duels: Duels, rope: float, samples: int = 50_000) -> np.ndarray:
         """For each duel: the probability that a is better, equivalent, or worse."""

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import imbbench
-from imbbench.cli import browse, compare, plugin, results, run
+from imbbench.cli import browse, compare, plugin, results, run, study
 from imbbench.errors import InputError
 
 USAGE_ERROR = 2
@@ -20,6 +20,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(run.run)
+app.command()(study.study)
 app.command()(results.leaderboard)
 app.command()(compare.compare)
 app.command()(results.export)

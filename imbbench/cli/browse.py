@@ -20,7 +20,7 @@ def list_entries(
     check: Annotated[bool, Option("--check", help="Import each method to test it.")] = False,
     plugins: Plugins = None,
 ) -> None:
-    """List methods, data sets, suites and metrics."""
+    """List methods, data sets, suites, studies and metrics."""
     registry = load_registry(plugins or ())
     sections = [section] if section else [s for s in catalogue.SECTIONS if s != "datasets"]
     found = {name: catalogue.entries(name, registry, check) for name in sections}
@@ -41,7 +41,7 @@ def list_entries(
 
 
 def show(name: str, plugins: Plugins = None) -> None:
-    """Describe a method, data set, suite or metric."""
+    """Describe a method, data set, suite, study or metric."""
     for entry in catalogue.details(name, load_registry(plugins or ())):
         print(f"{entry.pop('name')} ({entry.pop('kind')}): {entry.pop('summary')}")
         entry.pop("available", None)

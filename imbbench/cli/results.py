@@ -57,12 +57,15 @@ def export(
 def submit(
     folder: Folder,
     file: Annotated[Path, Option(help="Where to write it.")] = Path("submission.sqlite.xz"),
+    exclude: Annotated[
+        list[str] | None, Option(metavar="GLOB", help="Do without a set that has none published.")
+    ] = None,
 ) -> None:
     """Check that results are complete, and write the file for a pull request."""
     from imbbench import published
     from imbbench.plugins import load_registry
 
-    published.submit(folder, file, load_registry())
+    published.submit(folder, file, load_registry(), exclude or ())
     print(f"Wrote {file}; CONTRIBUTING.md tells how to publish it.")
 
 

@@ -3,12 +3,15 @@
 import shlex
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Option
 
+from imbbench.cli.browse import Plugins
 from imbbench.cli.results import WithPublished
 from imbbench.errors import InputError
 from imbbench.metric_info import DEFAULT_METRIC
@@ -25,6 +28,13 @@ Texts = list[str] | None
 
 def _option(metavar: str, help: str, *flags: str) -> Any:
     return Option(*flags, metavar=metavar, help=help)
+
+
+Jobs = Annotated[int | None, _option("N", "Workers; by default, all cores.", "-j", "--jobs")]
+Timeout = Annotated[float, _option("SECONDS", "The limit for one pipeline on one fold.")]
+Scheduler = Annotated[Text, _option("ADDRESS", "Run on this Dask scheduler.")]
+RetryFailed = Annotated[bool, Option("--retry-failed", help="Run again what failed or timed out.")]
+DryRun = Annotated[bool, Option("--dry-run", help="Show what would run and what is stored.")]
 
 
 def run(
@@ -75,20 +85,12 @@ def run(
         str, _option("auto|together|free", "Whether identical rows share a fold.")
     ] = "auto",
     metric: Annotated[str, _option("NAME", "The metric to rank by.")] = DEFAULT_METRIC,
-    plugins: Annotated[Texts, _option("FILE.py", "Load a plugin file.", "--plugin")] = None,
-    jobs: Annotated[
-        int | None, _option("N", "Workers; by default, all cores.", "-j", "--jobs")
-    ] = None,
-    timeout: Annotated[
-        float, _option("SECONDS", "The limit for one pipeline on one fold.")
-    ] = DEFAULT_TIMEOUT,
-    scheduler: Annotated[Text, _option("ADDRESS", "Run on this Dask scheduler.")] = None,
-    retry_failed: Annotated[
-        bool, Option("--retry-failed", help="Run again what failed or timed out.")
-    ] = False,
-    dry_run: Annotated[
-        bool, Option("--dry-run", help="Show what would run and what is stored.")
-    ] = False,
+    plugins: Plugins = None,
+    jobs: Jobs = None,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    scheduler: Scheduler = None,
+    retry_failed: RetryFailed = False,
+    dry_run: DryRun = False,
     with_published: WithPublished = False,
     out: Annotated[Path, _option("DIR", "Where results are stored and resumed.")] = DEFAULT_OUT,
 ) -> None:
@@ -103,16 +105,23 @@ def run(
     if dry_run:
         print(preview_request(request, Reporter()))
         return
+    with resumable():
+        finished = run_request(request, Reporter())
+    _report(finished, request)
+
+
+@contextmanager
+def resumable() -> Iterator[None]:
+    """Answers an interrupt with the command that resumes the work."""
     # A batch system ends a job with SIGTERM.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     try:
-        finished = run_request(request, Reporter())
+        yield
     except KeyboardInterrupt:
         command = shlex.join(["imbbench", *sys.argv[1:]])
         print(f"Stopped; finished fits are stored. To resume:\n  {command}", file=sys.stderr)
         raise typer.Exit(INTERRUPTED) from None
-    _report(finished, request)
 
 
 def _report(finished: "Finished", request: Request) -> None:

@@ -82,7 +82,7 @@ class Request:
             for name, default in of_table.items()
             if name in given
         }
-        given |= {name: _listed(given[name]) for name in given.keys() & _LIST_FLAGS}
+        given |= {name: listed(given[name]) for name in given.keys() & _LIST_FLAGS}
         request = cls(table=TableOptions(**table), **given)
         folds = str(request.folds)
         return replace(
@@ -117,13 +117,13 @@ class Request:
         return shlex.join(["imbbench", "run", *_flags(self.table), *_flags(self)])
 
 
-def _listed(value: Any) -> tuple[Any, ...]:
+def listed(value: Any) -> tuple[Any, ...]:
     return tuple(value) if isinstance(value, list | tuple) else (value,)
 
 
 def _table_value(value: Any, default: Any) -> Any:
     if isinstance(default, tuple):
-        return tuple(map(str, _listed(value)))
+        return tuple(map(str, listed(value)))
     return value if isinstance(default, bool) else str(value)
 
 
@@ -136,7 +136,7 @@ def _flags(options: Request | TableOptions) -> list[str]:
         if isinstance(value, bool):
             words.append(f"--{'' if value else 'no-'}{field.name.replace('_', '-')}")
             continue
-        for item in _listed(value):
+        for item in listed(value):
             typed = isinstance(item, str | int | float | os.PathLike)
             shown = str(item) if typed else f"<{type(item).__name__}>"
             words += [f"--{_LIST_FLAGS.get(field.name, field.name)}", shown]

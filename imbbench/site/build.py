@@ -1,7 +1,7 @@
 """Turns results into the site."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path
@@ -11,40 +11,56 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from imbbench.analysis import findings
+from imbbench.analysis.claims import Findings, tally
 from imbbench.analysis.scores import chosen_metric, read_scores
 from imbbench.analysis.standings import DEFAULT_ROPE
 from imbbench.analysis.verdict import ranking_grid
-from imbbench.analysis.words import counted, score_text, share_text
+from imbbench.analysis.words import counted, p_text, score_text, share_text
 from imbbench.errors import InputError
 from imbbench.site import links, payloads
 from imbbench.site.curves import polyline
 from imbbench.site.dataset_pages import describe_dataset
 from imbbench.site.files import write_site
 from imbbench.site.method_pages import describe_methods
-from imbbench.site.views import EVERYTHING, all_views, imbalance_ratio
+from imbbench.site.views import EVERYTHING, all_views
 from imbbench.store.results import Results
 
 
-def build_site(results: Results, folder: Path, metric: str | None = None) -> Path:
+def build_site(
+    results: Results, folder: Path, metric: str | None = None, studies: Sequence[Findings] = ()
+) -> Path:
     """Write the site into `folder`, and return the path of its first page.
 
     It opens on `metric`, by default the last run's. Files of an earlier build are replaced or
     removed; no other file is touched.
     """
     folder = Path(folder)
-    write_site(folder, dict(_site_files(results, chosen_metric(results, metric))))
+    write_site(folder, dict(_site_files(results, chosen_metric(results, metric), studies)))
     return folder / "index.html"
 
 
-def _site_files(results: Results, metric: str) -> Iterator[tuple[str, str]]:
+def build_study_site(study: Findings, folder: Path) -> Path:
+    """Write a site of one page, the study's, and return its path."""
+    page = _templates().get_template("study.html").render(root="", page=study, results=None)
+    write_site(folder, {**dict(_assets()), "index.html": page})
+    return folder / "index.html"
+
+
+def _assets() -> Iterator[tuple[str, str]]:
+    for asset in (files("imbbench.site") / "static").iterdir():
+        yield f"static/{asset.name}", asset.read_text(encoding="utf-8")
+
+
+def _site_files(
+    results: Results, metric: str, studies: Sequence[Findings]
+) -> Iterator[tuple[str, str]]:
     tables = read_scores(results)
     tables = {metric: tables[metric]} | tables
     if np.isnan(tables[metric].means).all():
         raise InputError(f"no pipeline has a complete {metric} result on any data set")
     views = list(all_views(results, tables))
 
-    for asset in (files("imbbench.site") / "static").iterdir():
-        yield f"static/{asset.name}", asset.read_text(encoding="utf-8")
+    yield from _assets()
     yield "data/catalogue.js", payloads.script("catalogue", payloads.catalogue(results, views))
     for view in views:
         key = f"board.{view.key}"
@@ -59,12 +75,17 @@ def _site_files(results: Results, metric: str) -> Iterator[tuple[str, str]]:
     rankings += [page.table for page in datasets if page.table]
     methods = list(describe_methods(results, tables, rankings))
     first = views[0].table
-    templates = _templates(results)
-    templates.globals.update(results=results, datasets=datasets, methods=methods, first=first)
+    templates = _templates()
+    templates.filters["linked"] = cache(partial(_linked_spec, results))
+    templates.globals.update(
+        results=results, datasets=datasets, methods=methods, first=first, studies=studies
+    )
 
     pages = ["index", "resampling", "time", "versus", "methods", "protocol"]
     if len(datasets) > 1:
         pages += ["difference", "datasets"]
+    if studies:
+        pages.append("studies")
     ranking = ranking_grid(first, tables)
     for name in pages:
         yield (
@@ -78,9 +99,12 @@ def _site_files(results: Results, metric: str) -> Iterator[tuple[str, str]]:
         render = templates.get_template(template).render
         for page in described:
             yield address(page.info.name), render(root="../", page=page)
+    for study in studies:
+        render = templates.get_template("study.html").render
+        yield links.study_page(study.study.name), render(root="../", page=study)
 
 
-def _templates(results: Results) -> Environment:
+def _templates() -> Environment:
     templates = Environment(
         loader=PackageLoader("imbbench.site"),
         autoescape=True,
@@ -94,15 +118,16 @@ def _templates(results: Results) -> Environment:
         counted=counted,
         dataset_page=links.dataset_page,
         finding=findings.finding,
-        imbalance_ratio=imbalance_ratio,
-        linked=cache(partial(_linked_spec, results)),
         method_page=links.method_page,
+        p=p_text,
         polyline=polyline,
         score=score_text,
         share=share_text,
+        study_page=links.study_page,
+        tally=tally,
         testable=findings.testable,
     )
-    templates.globals["rope"] = DEFAULT_ROPE
+    templates.globals.update(rope=DEFAULT_ROPE, str=str)
     return templates
 
 

@@ -1,4 +1,4 @@
-"""Where the names of data sets, methods and pipelines lead."""
+"""Where the names of data sets, methods, pipelines and studies lead."""
 
 import re
 
@@ -20,6 +20,10 @@ def dataset_page(name: str) -> str:
 
 def method_page(name: str) -> str:
     return f"methods/{slug(name)}.html"
+
+
+def study_page(name: str) -> str:
+    return f"studies/{slug(name)}.html"
 
 
 def spec_parts(results: Results, spec: str) -> list[tuple[str, str | None]]:

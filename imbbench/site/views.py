@@ -9,7 +9,7 @@ import numpy as np
 from imbbench.analysis.scores import Scores
 from imbbench.analysis.standings import Standings, standings
 from imbbench.site.files import slug
-from imbbench.store.results import DatasetInfo, Results
+from imbbench.store.results import Results
 
 EVERYTHING = "all"
 # KEEL's own dividing line is 9.
@@ -30,12 +30,6 @@ class View:
     @property
     def key(self) -> str:
         return ".".join(map(slug, self.choices.values()))
-
-
-def imbalance_ratio(info: DatasetInfo) -> float:
-    """Rows of the larger class for each row of the smaller."""
-    smaller, larger = sorted((info.positives, info.rows - info.positives))
-    return larger / max(smaller, 1)
 
 
 def all_views(results: Results, tables: Mapping[str, Scores]) -> Iterator[View]:
@@ -71,9 +65,7 @@ def _suites(results: Results, scores: Scores) -> dict[str, list[str]]:
 def _bands(results: Results, datasets: list[str]) -> dict[str, list[str]]:
     bands = {EVERYTHING: datasets}
     for band, (_, low, high) in BANDS.items():
-        inside = [
-            name for name in datasets if low <= imbalance_ratio(results.datasets[name]) < high
-        ]
+        inside = [name for name in datasets if low <= results.datasets[name].imbalance_ratio < high]
         if 0 < len(inside) < len(datasets):
             bands[band] = inside
     return bands

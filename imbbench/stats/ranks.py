@@ -35,9 +35,9 @@ def win_rates(mean_ranks: np.ndarray) -> np.ndarray:
     return (rivals + 1 - mean_ranks) / rivals if rivals else np.ones(1)
 
 
-def rank_intervals(unit_ranks: np.ndarray, alpha: float = 0.05) -> np.ndarray:
-    """Percentile bootstrap intervals for the mean ranks, as a (low, high) row a method."""
-    means = np.sort(unit_ranks.T @ _resamples(len(unit_ranks)), axis=1) / len(unit_ranks)
+def mean_intervals(table: np.ndarray, alpha: float = 0.05) -> np.ndarray:
+    """Percentile bootstrap intervals for the columns' means, as a (low, high) row a column."""
+    means = np.sort(table.T @ _resamples(len(table)), axis=1) / len(table)
     tail = int(BOOTSTRAP_SAMPLES * alpha / 2)
     return means[:, [tail, -tail - 1]]
 

@@ -12,8 +12,9 @@ from imbbench.store.records import RunRecord, current_cells
 from imbbench.store.schema import CONSTANT
 
 
-def pack(folder: Path) -> bytes:
-    records = history(folder)
+def pack(folder: Path, run: int | None = None) -> bytes:
+    """With `run`, only what that run asked for."""
+    records = [record for record in history(folder) if run in (None, record.info.number)]
     cells = current_cells(records)
     kept = [r for r in records if any(r is x for row in cells.values() for x in row.values())]
     wanted = [

@@ -43,6 +43,12 @@ class DatasetInfo:
     amount: str = ""
     reading: str = ""
 
+    @property
+    def imbalance_ratio(self) -> float:
+        """Rows of the larger class for each row of the smaller."""
+        smaller, larger = sorted((self.positives, self.rows - self.positives))
+        return larger / max(smaller, 1)
+
 
 def combined_datasets(infos: Iterable[DatasetInfo]) -> dict[str, DatasetInfo]:
     """The last description of each data set, with every suite that it was run in."""

@@ -1,4 +1,4 @@
-"""The published results: every file here that `imbbench submit` wrote."""
+"""The published results: what `imbbench submit` and `imbbench study --submit` wrote here."""
 
 from pathlib import Path
 
@@ -9,3 +9,5 @@ import imbbench
 def imbbench_register(registry: imbbench.Registry) -> None:
     for path in sorted(Path(__file__).parent.glob("*.sqlite.xz")):
         registry.results(path)
+    for folder in sorted(Path(__file__).parent.glob("studies/*/")):
+        registry.study_results(folder.name, folder)

@@ -123,4 +123,4 @@ def test_keels_full_grid_covers_every_method_that_needs_no_amount():
 def test_the_card_grid_has_the_usual_contenders():
     assert len(pipelines("creditcard", "default")) >= 20
     assert {"smote_enn", "random_forest", "min_risk"} <= methods("creditcard", "default")
-    assert not {"svm", "knn"} & methods("creditcard", "full")
+    assert "svm" not in methods("creditcard", "full")

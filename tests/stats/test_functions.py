@@ -17,7 +17,7 @@ from imbbench.stats.blocks import complete_block
 from imbbench.stats.friedman import friedman, nemenyi
 from imbbench.stats.groups import cliques, pareto_front
 from imbbench.stats.power import units_needed
-from imbbench.stats.ranks import differences, rank_intervals, ranks, win_rates
+from imbbench.stats.ranks import differences, mean_intervals, ranks, win_rates
 from imbbench.stats.ttest import corrected_t_test, margin
 from imbbench.stats.wilcoxon import wilcoxon
 
@@ -81,7 +81,7 @@ def test_rank_intervals_agree_with_scipys_bootstrap(random):
     unit_ranks = ranks(random.normal(size=(40, 4)) + np.arange(4))
     expected = stats.bootstrap((unit_ranks,), np.mean, method="percentile", rng=0)
     np.testing.assert_allclose(
-        rank_intervals(unit_ranks).T, expected.confidence_interval, atol=0.04
+        mean_intervals(unit_ranks).T, expected.confidence_interval, atol=0.04
     )
 
 

@@ -30,9 +30,10 @@ class KNN(KNeighborsClassifier):
         super().fit(X, y)
         self._handover = Handover()
         is_plain = self.weights == "uniform" and self.effective_metric_ == "euclidean"
-        is_long = isinstance(X, np.ndarray) and len(X) >= _LONG_TABLE and np.ndim(y) == 1
+        is_large = self.n_samples_fit_ >= _LONG_TABLE and self.n_features_in_ >= _MANY_COLUMNS
+        is_binary = np.ndim(y) == 1 and len(self.classes_) == 2
         self._long_table = None
-        if is_plain and is_long and len(self.classes_) == 2 and X.shape[1] >= _MANY_COLUMNS:
+        if is_plain and is_large and is_binary and isinstance(X, np.ndarray):
             self._long_table = np.asarray(X, float), np.asarray(y) == self.classes_[1]
         if self.n_samples_fit_ < self.n_neighbors:
             message = f"k reduced from {self.n_neighbors} to the {self.n_samples_fit_} rows"
