@@ -1,7 +1,9 @@
 """What the columns and rows of a user's table are taken to mean."""
 
 import re
+from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,7 +12,8 @@ from imblearn.over_sampling import SMOTE, RandomOverSampler
 
 from imbbench import InputError
 from imbbench.data.table import TableOptions, load_table
-from imbbench_suites import keel, uci
+from imbbench.data.table.oversampling import without_oversampling
+from imbbench_suites import keel, uci, uci_sets
 
 ROWS = 400
 RANDOM = np.random.default_rng(0)
@@ -213,6 +216,15 @@ def test_the_users_frame_is_neither_changed_nor_shared():
         ("poker-8-9_vs_5", int, SMOTE, False),
         ("glass2", float, SMOTE, True),
         ("vowel0", float, SMOTE, True),
+        # Sorted, so that nothing shows where the real positives end.
+        ("ecoli-0-1_vs_5", int, SMOTE, False),
+        ("ecoli2", float, RandomOverSampler, False),
+        ("dermatology-6", int, SMOTE, False),
+        # Its majority has many natural repeats, which must stay.
+        ("winequality-white-3_vs_7", float, SMOTE, False),
+        ("vehicle0", int, partial(SMOTE, sampling_strategy=0.5), False),
+        ("haberman", int, partial(RandomOverSampler, sampling_strategy=0.47), False),
+        ("glass4", float, partial(RandomOverSampler, sampling_strategy=0.09), True),
     ],
 )
 def test_an_oversampled_table_reads_as_the_original(name, kind, sampler, shuffled):
@@ -224,6 +236,30 @@ def test_an_oversampled_table_reads_as_the_original(name, kind, sampler, shuffle
     found = dataset.X.assign(y=dataset.y).to_numpy().tolist()
     assert sorted(found) == sorted(original.X.assign(y=original.y).to_numpy().tolist())
     assert says(dataset, "oversample")
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [("vehicle2", int), ("ecoli-0-1-4-6_vs_5", int), ("haberman", float)]
+)
+def test_smote_is_undone_in_a_shuffled_table_of_whole_numbers(name, kind):
+    original = keel.load(name)
+    X, y = SMOTE(random_state=0).fit_resample(original.X.astype(kind), original.y)
+    dataset = load_table(X.assign(label=y).sample(frac=1, random_state=0))
+    assert 0.8 < dataset.y.sum() / original.y.sum() <= 1.05
+    assert (dataset.y == 0).sum() == (original.y == 0).sum()
+
+
+@pytest.mark.parametrize("order", ["as published", "sorted", "undersampled"])
+def test_no_real_table_loses_a_row(order):
+    for dataset in [*map(keel.load, keel.NAMES), *map(uci.load, uci_sets.SETS)]:
+        X, y = dataset.X, dataset.y
+        rows = np.arange(len(y)) if order == "as published" else np.argsort(y, kind="stable")
+        if order == "undersampled":
+            rows = rows[-2 * y.sum() :]
+        table = replace(dataset, X=X.iloc[rows], y=y[rows], rows=None)
+        found, notes = without_oversampling(table)
+        assert len(found.y) == len(rows), dataset.name
+        assert ("exactly equal" in notes[-1]) == (order == "undersampled")
 
 
 def test_identifiers_that_were_copied_with_their_rows_are_still_found():

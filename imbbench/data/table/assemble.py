@@ -16,10 +16,11 @@ from imbbench.data.table.files import read_file, table_name
 from imbbench.data.table.frames import read_frame
 from imbbench.data.table.names import counted, listed, quoted
 from imbbench.data.table.options import TableOptions
+from imbbench.data.table.oversampling import without_oversampling
 from imbbench.data.table.raw import RawTable
 from imbbench.data.table.report import describe_columns, suspicions
 from imbbench.data.table.roles import Roles, assign_roles, read_groups, read_time
-from imbbench.data.table.rows import at, usable_rows, without_oversampling
+from imbbench.data.table.rows import at, usable_rows
 from imbbench.data.table.screen import is_empty, why_left_out
 from imbbench.data.table.target import check_class_sizes, class_level
 from imbbench.data.table.text import Text, read_text, sorted_levels
