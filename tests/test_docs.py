@@ -58,7 +58,8 @@ def test_the_examples_run(page, desk, tmp_path, monkeypatch, request):
     for language, block in blocks:
         if language == "python":
             exec(block, names)
-        shell = "imbbench run --suite churn.toml" if language == "toml" else block
+        command = "study" if "[[claims]]" in block else "run --suite"
+        shell = f"imbbench {command} churn.toml" if language == "toml" else block
         for words in commands(shell) if language in ("sh", "toml") else ():
             monkeypatch.setattr(sys, "argv", words)
             with pytest.raises(SystemExit) as exit:

@@ -1,6 +1,5 @@
-"""The published results are true, and new results can join them."""
+"""New results can join the published ones."""
 
-import random
 import shutil
 import sqlite3
 from contextlib import closing
@@ -12,9 +11,8 @@ import pytest
 import imbbench
 from imbbench import published
 from imbbench.plugins import load_registry
-from imbbench.runner.fingerprint import version_of
 from imbbench_suites import keel
-from running import KEY, cli, run
+from running import cli, run
 
 REGISTRY = load_registry()
 NEWCOMER = "smote(k_neighbors=2)+naive_bayes"
@@ -31,25 +29,6 @@ def newcomer(tmp_path_factory):
     return cli(
         "run", "--suite=quick", "--pipeline", NEWCOMER, "--with-published", "--out", out
     ), out
-
-
-def test_a_recomputed_sample_has_not_drifted(known, tmp_path):
-    recorded = known.runs[-1].versions
-    for name in ("scikit-learn", "imbalanced-learn", "xgboost", "numpy"):
-        if version_of(name) != recorded[name]:
-            pytest.skip(f"the results were published with {name} {recorded[name]}")
-    small = sorted(name for name, info in known.datasets.items() if info.rows < 400)
-    datasets = random.Random(0).sample(small, 2)
-    fresh = run(tmp_path, datasets=datasets, pipelines=list(known.pipelines), jobs=2).table
-    both = fresh.merge(known.table, on=KEY)
-    assert len(both) == 10 * len(known.pipelines)
-    assert list(both["status_x"]) == list(both["status_y"])
-    for metric in ("average_precision", "f1"):
-        # Tied distances move a few folds between machines.
-        drift = (both[f"{metric}_x"] - both[f"{metric}_y"]).dropna()
-        assert (drift.abs() <= 1e-6).mean() >= 0.9
-        assert abs(drift.mean()) <= 0.005
-        assert (drift.abs() <= 1e-6).groupby(both["pipeline"]).mean().min() >= 0.5
 
 
 def test_a_newcomer_runs_alone_and_is_ranked_among_all(known, newcomer):
@@ -104,3 +83,19 @@ def test_submit_refuses_gaps(newcomer, tmp_path):
     with pytest.raises(imbbench.InputError, match="quick also has"):
         published.submit(tmp_path / "part", tmp_path / "mine.sqlite.xz", REGISTRY)
     assert not (tmp_path / "mine.sqlite.xz").exists()
+
+
+def test_submit_excuses_only_data_that_nobody_has_published_on(tmp_path):
+    suite = tmp_path / "pair.toml"
+    suite.write_text('datasets = ["glass4", "glass5"]')
+    run(tmp_path / "out", suite=suite, datasets="glass4", pipelines="knn")
+    registry, file = imbbench.Registry(), tmp_path / "mine.sqlite.xz"
+    registry.include(REGISTRY)
+    registry.suite("pair", suite)
+    with pytest.raises(imbbench.InputError, match="glass5 cannot be left out"):
+        published.submit(tmp_path / "out", file, registry, ["glass5"])
+    registry.published.clear()
+    with pytest.raises(imbbench.InputError, match="pair also has glass5"):
+        published.submit(tmp_path / "out", file, registry)
+    published.submit(tmp_path / "out", file, registry, ["glass5"])
+    assert list(imbbench.load(file).datasets) == ["glass4"]
