@@ -8,7 +8,7 @@ from imbbench.runner.process import ONE_THREAD
 
 WHOLE_MACHINE = ("startup", "harness", "scale")
 # `boosting` runs only by name, as it needs a second environment.
-ONE_CORE = ("isolation", "trees", "cleaning", "anomaly", "gan", "site")
+ONE_CORE = ("isolation", "trees", "classifiers", "cleaning", "anomaly", "gan", "site")
 
 
 def main() -> None:

@@ -22,6 +22,7 @@ from benchmarks.speed.trial import Trial, trial
 from imbbench_methods.ensembles.bagging import Bagging, BalancedBagging, EasyEnsemble
 from imbbench_methods.ensembles.boosting import AdaBoost
 from imbbench_methods.ensembles.forests import BalancedRandomForest, ExtraTrees, RandomForest
+from imbbench_methods.kernels.ranking import to_columns
 
 
 @dataclass(frozen=True)
@@ -100,22 +101,32 @@ def growth(options: argparse.Namespace) -> None:
     # Jitter makes the ten copies distinct rows, without which ranking would undo the growth.
     larger = np.tile(X, (10, 1))
     larger += np.random.default_rng(0).normal(scale=0.1, size=larger.shape)
-    for model in (RandomForest(5, random_state=0), AdaBoost(n_estimators=10, random_state=0)):
+    for model in (RandomForest(20, random_state=0), AdaBoost(random_state=0)):
         small, large = _cost(model, X, y), _cost(model, larger, np.tile(y, 10))
         print(
             f"{model!r}: {len(y):,} rows {small[0]:.2f} s, {small[1]:.0f} MB;"
             f" {len(larger):,} rows {large[0]:.2f} s, {large[1]:.0f} MB;"
-            f" time {large[0] / small[0]:.1f}x, memory {large[1] / small[1]:.1f}x",
+            f" time {large[0] / small[0]:.1f}x, memory {large[1] / small[1]:.1f}x;"
+            f" a row's mean depth {small[2]:.1f} and {large[2]:.1f}",
             flush=True,
         )
 
 
-def _cost(model: Any, X: np.ndarray, y: np.ndarray) -> tuple[float, float]:
+def _cost(model: Any, X: np.ndarray, y: np.ndarray) -> tuple[float, float, float]:
     tracemalloc.start()
     seconds, _ = cpu_seconds(lambda: model.fit(X, y))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return seconds, peak / 1e6
+    return seconds, peak / 1e6, _mean_depth(model, X[::10])
+
+
+def _mean_depth(model: Any, X: np.ndarray) -> float:
+    trees = getattr(model.model_, "vote_share", model.model_).trees
+    depths = np.zeros(len(trees.links))
+    for node in np.flatnonzero(trees.links[:, 1]):
+        left = node + trees.links[node, 1]
+        depths[left : left + 2] = depths[node] + 1
+    return trees.with_values(depths).leaf_sums(to_columns(X)).mean() / len(trees.sizes)
 
 
 def _compare(work: str, pair: Pair, size: int, fold: Fold, target: float) -> None:

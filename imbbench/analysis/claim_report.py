@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from imbbench.analysis import formats
 from imbbench.analysis.claims import Findings, Ruling, tally_text
-from imbbench.analysis.words import counted, p_text, score_text
+from imbbench.analysis.words import counted, p_text
 
 _RENDERERS = {"table": formats.text, "markdown": formats.markdown, "latex": formats.latex}
 
@@ -25,8 +25,8 @@ def render(findings: Findings, format: str) -> str:
 def _grid(says: str, rulings: Sequence[Ruling]) -> formats.Grid:
     columns = {
         "verdict": [r.verdict for r in rulings],
-        "effect": [score_text(r.effect, "+") for r in rulings],
-        "95% interval": [f"{score_text(r.low, '+')} to {score_text(r.high, '+')}" for r in rulings],
+        "effect": [r.text(r.effect) for r in rulings],
+        "95% interval": [r.interval_text for r in rulings],
         "p (Holm)": [p_text(r.p_holm) for r in rulings],
         "data": [r.data for r in rulings],
         "metric": [r.claim.metric for r in rulings],

@@ -48,6 +48,15 @@ class Ruling:
     failed: float
     verdict: str
 
+    def text(self, value: float, sign: str = "+") -> str:
+        """One of its figures, with enough decimals to tell the interval's ends apart."""
+        decimals = 5 if 0 < self.high - self.low < 0.002 else 3
+        return f"{value + 0.0:{sign}.{decimals}f}"
+
+    @property
+    def interval_text(self) -> str:
+        return f"{self.text(self.low)} to {self.text(self.high)}"
+
 
 @dataclass(frozen=True, eq=False)
 class Findings:
