@@ -1,9 +1,12 @@
 """The published results are what the code gives today."""
 
 import random
+import re
+from contextlib import suppress
 from pathlib import Path
 
 import imbbench_results
+import pandas as pd
 import pytest
 
 import imbbench
@@ -13,6 +16,8 @@ from running import KEY, run
 FOLDER = Path(imbbench_results.__file__).parent
 FILES = sorted(path.relative_to(FOLDER).as_posix() for path in FOLDER.rglob("*.sqlite.xz"))
 SMALL, QUICK_SECONDS = 400, 1.5
+# Boosting and GAN training magnify the last bits of a sum, which differ between processors.
+DELICATE = re.compile(r"\.(boosting|cascade|gan):|EasyEnsemble")
 
 
 def sample(name, known):
@@ -29,27 +34,41 @@ def sample(name, known):
     return dataset, rng.sample(sorted(quick), 2)
 
 
-@pytest.mark.parametrize("name", FILES)
-def test_a_recomputed_sample_has_not_drifted(name, tmp_path, monkeypatch, request):
+def recomputed(name, out, has_mirror):
+    """A sample of one file's results beside fresh ones; None if its data cannot be had."""
     known = imbbench.load(FOLDER / name)
     recorded = known.runs[-1].versions
     for library in ("scikit-learn", "imbalanced-learn", "xgboost", "numpy"):
         if version_of(library) != recorded[library]:
             pytest.skip(f"the results were published with {library} {recorded[library]}")
     dataset, pipelines = sample(name, known)
-    if known.datasets[dataset].rows >= SMALL:
-        monkeypatch.setenv("IMBBENCH_MIRROR", str(request.getfixturevalue("mirror")))
-    protocol = known.runs[-1].protocol
-    fresh = run(tmp_path, datasets=dataset, pipelines=pipelines, **protocol).table
+    if known.datasets[dataset].rows >= SMALL and not has_mirror:
+        return None
+    fresh = run(out, datasets=dataset, pipelines=pipelines, **known.runs[-1].protocol).table
     both = fresh.merge(known.table, on=KEY)
     assert len(both) == known.datasets[dataset].folds * len(pipelines)
+    delicate = {name for name, info in known.methods.items() if DELICATE.search(info.factory)}
+    specs = [spec for spec, info in known.pipelines.items() if delicate & set(info.methods)]
+    return both.assign(delicate=both["pipeline"].isin(specs))
+
+
+def test_a_recomputed_sample_has_not_drifted(tmp_path, monkeypatch, request):
+    has_mirror = False
+    with suppress(pytest.skip.Exception):
+        monkeypatch.setenv("IMBBENCH_MIRROR", str(request.getfixturevalue("mirror")))
+        has_mirror = True
+    parts = [recomputed(name, tmp_path / Path(name).with_suffix(""), has_mirror) for name in FILES]
+    both = pd.concat(parts, ignore_index=True)
     assert list(both["status_x"]) == list(both["status_y"])
+    both = both[both["status_x"] == "ok"]
     for metric in ("average_precision", "f1"):
-        # Tied distances move a few folds between machines.
-        drift = (both[f"{metric}_x"] - both[f"{metric}_y"]).dropna()
-        assert (drift.abs() <= 1e-6).mean() >= 0.9
+        drift = both[f"{metric}_x"] - both[f"{metric}_y"]
+        agrees = drift.abs() <= 1e-6
+        assert agrees.mean() >= 0.9
         assert abs(drift.mean()) <= 0.005
-        assert (drift.abs() <= 1e-6).groupby(both["pipeline"]).any().all()
+        # One changed method must not hide among all the others.
+        shares = agrees.groupby(both["pipeline"].mask(both["delicate"], "delicate")).mean()
+        assert shares[shares < 0.5].to_dict() == {}
 
 
 def test_the_published_results_cover_the_suites_within_their_size():

@@ -31,7 +31,7 @@ class KNN(KNeighborsClassifier):
         self._handover = Handover()
         is_plain = self.weights == "uniform" and self.effective_metric_ == "euclidean"
         is_large = self.n_samples_fit_ >= _LONG_TABLE and self.n_features_in_ >= _MANY_COLUMNS
-        is_binary = np.ndim(y) == 1 and len(self.classes_) == 2
+        is_binary = np.asarray(y).ndim == 1 and len(self.classes_) == 2
         self._long_table = None
         if is_plain and is_large and is_binary and isinstance(X, np.ndarray):
             self._long_table = np.asarray(X, float), np.asarray(y) == self.classes_[1]
