@@ -69,6 +69,10 @@ def test_a_recomputed_sample_has_not_drifted(tmp_path, monkeypatch, request):
         # One changed method must not hide among all the others.
         shares = agrees.groupby(both["pipeline"].mask(both["delicate"], "delicate")).mean()
         assert shares[shares < 0.5].to_dict() == {}
+        # Unless this processor has moved most boosters, or most GANs, each stands alone too.
+        own = agrees[both["delicate"]].groupby(both["pipeline"]).mean()
+        for _, kind in own.groupby(own.index.str.contains("gan")):
+            assert kind.median() < 1 or kind[kind < 0.5].to_dict() == {}
 
 
 def test_the_published_results_cover_the_suites_within_their_size():
