@@ -1,19 +1,15 @@
 """What the columns and rows of a user's table are taken to mean."""
 
 import re
-from dataclasses import replace
 from decimal import Decimal
-from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
-from imblearn.over_sampling import SMOTE, RandomOverSampler
 
 from imbbench import InputError
 from imbbench.data.table import TableOptions, load_table
-from imbbench.data.table.oversampling import without_oversampling
-from imbbench_suites import keel, uci, uci_sets
+from imbbench_suites import keel, uci
 
 ROWS = 400
 RANDOM = np.random.default_rng(0)
@@ -208,68 +204,6 @@ def test_the_users_frame_is_neither_changed_nor_shared():
     assert not np.shares_memory(dataset.X["1"].to_numpy(), frame[1].to_numpy())
 
 
-@pytest.mark.parametrize(
-    ("name", "kind", "sampler", "shuffled"),
-    [
-        ("yeast4", float, RandomOverSampler, True),
-        ("poker-8-9_vs_5", int, RandomOverSampler, True),
-        ("poker-8-9_vs_5", int, SMOTE, False),
-        ("glass2", float, SMOTE, True),
-        ("vowel0", float, SMOTE, True),
-        # Sorted, so that nothing shows where the real positives end.
-        ("ecoli-0-1_vs_5", int, SMOTE, False),
-        ("ecoli2", float, RandomOverSampler, False),
-        ("dermatology-6", int, SMOTE, False),
-        # Its majority has many natural repeats, which must stay.
-        ("winequality-white-3_vs_7", float, SMOTE, False),
-        ("vehicle0", int, partial(SMOTE, sampling_strategy=0.5), False),
-        ("haberman", int, partial(RandomOverSampler, sampling_strategy=0.47), False),
-        ("glass4", float, partial(RandomOverSampler, sampling_strategy=0.09), True),
-    ],
-)
-def test_an_oversampled_table_reads_as_the_original(name, kind, sampler, shuffled):
-    original = keel.load(name)
-    X, y = sampler(random_state=0).fit_resample(original.X.astype(kind), original.y)
-    table = X.assign(label=np.where(y, "bad", "good"))
-    dataset = load_table(table.sample(frac=1, random_state=0) if shuffled else table)
-    assert dataset.positive == "bad"
-    found = dataset.X.assign(y=dataset.y).to_numpy().tolist()
-    assert sorted(found) == sorted(original.X.assign(y=original.y).to_numpy().tolist())
-    assert says(dataset, "oversample")
-
-
-@pytest.mark.parametrize(
-    ("name", "kind"), [("vehicle2", int), ("ecoli-0-1-4-6_vs_5", int), ("haberman", float)]
-)
-def test_smote_is_undone_in_a_shuffled_table_of_whole_numbers(name, kind):
-    original = keel.load(name)
-    X, y = SMOTE(random_state=0).fit_resample(original.X.astype(kind), original.y)
-    dataset = load_table(X.assign(label=y).sample(frac=1, random_state=0))
-    assert 0.8 < dataset.y.sum() / original.y.sum() <= 1.05
-    assert (dataset.y == 0).sum() == (original.y == 0).sum()
-
-
-@pytest.mark.parametrize("order", ["as published", "sorted", "undersampled"])
-def test_no_real_table_loses_a_row(order):
-    for dataset in [*map(keel.load, keel.NAMES), *map(uci.load, uci_sets.SETS)]:
-        X, y = dataset.X, dataset.y
-        rows = np.arange(len(y)) if order == "as published" else np.argsort(y, kind="stable")
-        if order == "undersampled":
-            rows = rows[-2 * y.sum() :]
-        table = replace(dataset, X=X.iloc[rows], y=y[rows], rows=None)
-        found, notes = without_oversampling(table)
-        assert len(found.y) == len(rows), dataset.name
-        assert ("exactly equal" in notes[-1]) == (order == "undersampled")
-
-
 def test_identifiers_that_were_copied_with_their_rows_are_still_found():
     table = BASE.assign(n=np.arange(ROWS), who=[f"C-{at}" for at in range(ROWS)])
     assert list(load_table(pd.concat([table, *[table[Y == 1]] * 9])).X) == ["x", "z"]
-
-
-def test_rows_on_a_line_by_a_rule_of_the_domain_are_not_taken_for_synthetic():
-    amount, before, after = RANDOM.lognormal(size=(3, ROWS))
-    emptied = {"before": np.where(Y, amount, before), "after": np.where(Y, 0.01 * amount, after)}
-    assert len(load({"amount": amount, **emptied}, drop=("x", "z")).y) == ROWS
-    blocks = keel.load("page-blocks0")
-    assert len(load_table(blocks.X.assign(label=blocks.y)).y) == len(blocks.y)

@@ -5,12 +5,17 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from imbbench.data.table.evidence import chance_of_excess
-from imbbench.data.table.segments import MOST_ROWS, Cloud, covers, numeric_columns, rounding_steps
+from imbbench.data.table.oversampling.evidence import chance_of_excess
+from imbbench.data.table.oversampling.segments import (
+    MOST_ROWS,
+    PROBES,
+    Cloud,
+    Rounding,
+    covers,
+    numeric_columns,
+    rounding_steps,
+)
 
-# A sampler that cuts its rows to whole numbers moves them by just under one step.
-_SLACK = 0.999
-_PROBES = 128
 _UNLIKELY = 1e-6
 # The search for a segment misses at most about this share of the rows that lie on one.
 _MISSED = 0.05
@@ -39,8 +44,12 @@ def appended_rows(X: pd.DataFrame, y: np.ndarray, ids: np.ndarray) -> np.ndarray
     balances = stands_out and 3 * run >= earlier and abs(len(rows) / len(y) - 0.5) <= 0.02
     real = _real_count(_copies(ids[rows]), ids[rows], earlier, balances, _UNLIKELY**0.5)
     if real > earlier and len(rows) <= MOST_ROWS and len(steps := rounding_steps(X, rows)) > 1:
-        between = _between(Cloud.of(X, rows, steps))
-        fewer = _real_count(between, ids[rows], earlier, balances, _UNLIKELY)
+        cloud = Cloud.of(X, rows, steps)
+        counts = (
+            _real_count(_between(cloud, rounding), ids[rows], earlier, balances, _UNLIKELY)
+            for rounding in (*cloud.exact_roundings(), Rounding.ALL_ROWS)
+        )
+        fewer = min(counts)
         # Copies lie on segments too, and show their boundary more exactly.
         real = fewer if real == len(rows) or fewer < 0.8 * real else real
     if real == len(rows) and balances:
@@ -56,10 +65,11 @@ def _copies(ids: np.ndarray) -> Derivable:
     return derivable
 
 
-def _between(cloud: Cloud) -> Derivable:
+def _between(cloud: Cloud, rounding: Rounding) -> Derivable:
     def derivable(count: int, chosen: np.ndarray) -> np.ndarray:
-        ends = cloud.take(slice(count)).ends(cloud.points[chosen], _SLACK, skip=chosen)
-        return ends[:, 0] >= 0
+        places = cloud.points[chosen]
+        near = cloud.nearest(places, np.arange(count))
+        return cloud.ends(places, near, rounding, skip=chosen)[:, 0] >= 0
 
     return derivable
 
@@ -69,7 +79,7 @@ def _real_count(
 ) -> int:
     """How many of the class's rows come before the added ones; all, if chance may explain those."""
     total = len(ids)
-    last = max(earlier, 2, total - min(_PROBES, 1 + total // 16))
+    last = max(earlier, 2, total - min(PROBES, 1 + total // 16))
     if last >= total or derivable(last, np.arange(last, total)).mean() < 0.5:
         return total
     count = _boundary(derivable, max(earlier, 2), total)
@@ -97,7 +107,7 @@ def _boundary(derivable: Derivable, count: int, total: int) -> int:
     chance = np.clip(derivable(count, _spread_over(0, count)).mean(), _MISSED, 0.6)
     if_derived, if_not = np.log(chance / (1 - _MISSED)), np.log((1 - chance) / _MISSED)
     while count < total:
-        window = _spread_over(count, min(total, count + max(_PROBES, count // 16)))
+        window = _spread_over(count, min(total, count + max(PROBES, count // 16)))
         gains = np.where(derivable(count, window), if_derived, if_not).cumsum()
         if gains.max() <= 0:
             break
@@ -110,7 +120,7 @@ def _boundary(derivable: Derivable, count: int, total: int) -> int:
 
 
 def _spread_over(start: int, stop: int) -> np.ndarray:
-    return np.linspace(start, stop - 1, min(_PROBES, stop - start)).astype(int)
+    return np.linspace(start, stop - 1, min(PROBES, stop - start)).astype(int)
 
 
 def _first_within_range(X: pd.DataFrame, rows: np.ndarray, earlier: int) -> int:

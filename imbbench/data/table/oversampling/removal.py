@@ -11,16 +11,29 @@ import pandas as pd
 
 from imbbench.data.copies import columns_of, oversampled_rows, row_ids
 from imbbench.data.dataset import Dataset
-from imbbench.data.table.appended import appended_rows
-from imbbench.data.table.evidence import chance_of_excess, repeats_in_class
-from imbbench.data.table.interpolated import fractional_rows, interpolated_rows
 from imbbench.data.table.names import counted
+from imbbench.data.table.oversampling.appended import appended_rows
+from imbbench.data.table.oversampling.evidence import chance_of_excess, repeats_in_class
+from imbbench.data.table.oversampling.interpolated import (
+    fractional_rows,
+    interpolated_rows,
+    may_hide_smote,
+)
+from imbbench.errors import InputError
+
+_FEWEST_REFUSED = 100
 
 
 def without_oversampling(dataset: Dataset, keep: bool = False) -> tuple[Dataset, list[str]]:
     X, y = dataset.X, dataset.y
     ids = row_ids(columns_of(X))
     added = np.zeros(len(y), dtype=bool) if keep else _added_rows(X, y, ids)
+    if not keep and _stays_balanced(y, added) and may_hide_smote(X, y, ids):
+        raise InputError(
+            "the table seems to be oversampled: its classes are equal in size and one repeats far "
+            "more rows, but its columns are too coarse to tell which were added. Give the table "
+            "from before resampling, or --keep-oversampled if every row is real"
+        )
     notes = []
     if added.any():
         are_copies = np.isin(ids[added], ids[~added]).all()
@@ -29,7 +42,7 @@ def without_oversampling(dataset: Dataset, keep: bool = False) -> tuple[Dataset,
             "the table was oversampled, which would inflate the scores"
             if are_copies
             else f"left out {counted(added.sum(), 'row')} that an oversampler such as SMOTE seems "
-            "to have made; some may remain and inflate the scores, so prefer the original table",
+            "to have made; some may remain, or real ones be lost, so prefer the original table",
             "if those rows are real, --keep-oversampled keeps them",
         ]
         kept = np.flatnonzero(~added)
@@ -45,6 +58,11 @@ def without_oversampling(dataset: Dataset, keep: bool = False) -> tuple[Dataset,
     copies = len(ids) - len(pd.unique(ids))
     found = f"{counted(copies, 'row')} with an earlier row's features" if copies else "none"
     return dataset, [f"copies: {found}", *notes]
+
+
+def _stays_balanced(y: np.ndarray, added: np.ndarray) -> bool:
+    """Whether the classes are about equal, and the rows found to be added hardly explain that."""
+    return bool(len(y) >= _FEWEST_REFUSED and abs(y.mean() - 0.5) <= 0.02 and added.mean() < 0.15)
 
 
 @np.errstate(over="ignore", invalid="ignore")
