@@ -6,7 +6,7 @@ from imbbench.data.table.oversampling.lineage import SMOTE_NEIGHBOURS, Lineage, 
 from imbbench.data.table.oversampling.segments import NEIGHBOURS, Cloud, Rounding
 
 _MOST_ROUNDS = 40
-_SPARSE_PASSES = 4
+_PASSES = 4
 _CANDIDATES = 24
 _WIDEST = 256
 
@@ -36,10 +36,9 @@ def _without_stand_ins(lineage: Lineage) -> np.ndarray:
     cloud = lineage.cloud
     children = np.bincount(lineage.parents.ravel(), minlength=len(cloud))
     left = lineage.sources[np.argsort(children[lineage.sources], kind="stable")]
-    # Further and wider passes would take many real rows too, unless chance is slight.
-    is_sparse = lineage.chance <= 0.05
-    reach = _WIDEST if is_sparse and len(left) <= 20 * _WIDEST else NEIGHBOURS
-    for _ in range(_SPARSE_PASSES if is_sparse else 1):
+    # A wide search would take many real rows too, unless chance is slight.
+    reach = _WIDEST if lineage.chance <= 0.05 and len(left) <= 20 * _WIDEST else NEIGHBOURS
+    for _ in range(_PASSES):
         places = cloud.points[left]
         ends = cloud.ends(places, cloud.nearest(places, left, reach), lineage.rounding, skip=left)
         goes, is_needed = np.zeros((2, len(cloud)), dtype=bool)

@@ -49,7 +49,9 @@ class Suspect:
         repeats, usual = (
             np.arange(copies.sum()) >= len(copies) for copies in (self.copies, self.other_copies)
         )
-        return chance_of_excess(repeats, usual) < 0.01 and self._has_large_families()
+        return chance_of_excess(repeats, usual) < 0.01 and self._has_large_families(
+            0.15 + 1 / len(self._lineage.sources)
+        )
 
     @cached_property
     def _lineage(self) -> Lineage:
@@ -129,7 +131,7 @@ class Suspect:
         is_full = repeated >= max(0.5, 5 * usual) and self.copies.mean() >= 4
         return bool(is_large and is_full and self._has_large_families(0.06))
 
-    def _has_large_families(self, alone: float = 0.15) -> bool:
+    def _has_large_families(self, alone: float) -> bool:
         lineage = self._lineage
         is_large = lineage.cloud.counts.sum() >= 3 * len(lineage.sources)
         return bool(is_large and lineage.share_alone <= alone)
