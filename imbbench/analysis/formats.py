@@ -1,6 +1,7 @@
 """Paragraphs and tables as terminal text, Markdown or LaTeX. Names stay text in each."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from textwrap import fill
@@ -28,6 +29,19 @@ Block = str | Grid
 
 # A LaTeX float cannot break across pages.
 _ROWS_ON_A_PAGE = 45
+_GREEK = {
+    letter: unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+    for letter in "αβγδεζηθκλμνξπρστφχψω"
+}
+# pdfLaTeX stops at these, or cannot set them as text.
+_MATH_SIGNS = {
+    **_GREEK,
+    **{letter: _GREEK[letter.lower()].title() for letter in "ΓΔΘΛΞΠΣΦΨΩ"},
+    **{"±": "pm", "≤": "leq", "≥": "geq", "≠": "neq", "≈": "approx", "∞": "infty"},
+}
+_SHRINK_TO_FIT = (
+    r"\ifdefined\resizebox\ifdim\wd0>\linewidth\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi"
+)
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -40,10 +54,9 @@ _LATEX = {
     "[": "{[}",
     "]": "{]}",
     "*": "{*}",
-    "α": r"$\alpha$",
-    "χ": r"$\chi$",
+    **{sign: f"$\\{name}$" for sign, name in _MATH_SIGNS.items()},
     "²": r"$^2$",
-    "±": r"$\pm$",
+    "\N{MINUS SIGN}": "$-$",
     "–": "--",
 }
 
@@ -84,22 +97,25 @@ def markdown(blocks: Sequence[Block]) -> str:
 
 def latex(blocks: Sequence[Block]) -> str:
     """A fragment for a document that loads booktabs."""
-    parts = ["% Needs \\usepackage{booktabs}"]
+    parts = ["% Needs \\usepackage{booktabs}; with graphicx too, wide tables shrink to fit"]
     for block in blocks:
         if isinstance(block, str):
-            parts.append(_latex_text(block))
+            # Pipelines' names cannot be hyphenated, and would run into the margin.
+            parts.append(rf"{{\sloppy {_latex_text(block)}\par}}")
             continue
         header, *body = (" & ".join(row) + r" \\" for row in block.rows(_latex_text))
         for start in range(0, len(body), _ROWS_ON_A_PAGE):
-            caption = f"{block.title}{' (continued)' * bool(start)}. {block.footer}".strip()
+            caption = (
+                f"{block.title.rstrip('.')}{' (continued)' * bool(start)}. {block.footer}".strip()
+            )
             lines = [
                 r"\begin{table}",
                 r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
                 rf"\caption{{{_latex_text(caption)}}}",
-                rf"\begin{{tabular}}{{{''.join(block.alignments('l', 'r'))}}}",
+                rf"\sbox0{{\begin{{tabular}}{{{''.join(block.alignments('l', 'r'))}}}",
                 *(r"\toprule", header, r"\midrule"),
                 *body[start : start + _ROWS_ON_A_PAGE],
-                *(r"\bottomrule", r"\end{tabular}", r"\end{table}"),
+                *(r"\bottomrule", r"\end{tabular}}", _SHRINK_TO_FIT, r"\usebox0", r"\end{table}"),
             ]
             parts.append("\n".join(lines))
     return "\n\n".join(parts)
@@ -115,4 +131,4 @@ def _markdown_text(words: str) -> str:
 
 
 def _latex_text(words: str) -> str:
-    return re.sub(r"^-(?=\d)", "$-$", _one_line(words).translate(str.maketrans(_LATEX)))
+    return re.sub(r"(?<!\S)-(?=\d)", "$-$", _one_line(words).translate(str.maketrans(_LATEX)))

@@ -170,6 +170,13 @@ def test_names_stay_text_in_every_rendering(tmp_path):
     assert all(name in labels for name in ODD_NAMES)
 
 
+def test_latex_spells_the_signs_at_which_pdflatex_stops():
+    latex = compare(random_table(8, ["ratio ≥ 2", "β=0.5", "Δ ≤ 1"])).render("latex")
+    assert r"ratio $\geq$ 2" in latex
+    assert r"$\Delta$ $\leq$ 1" in latex
+    assert latex.isascii()
+
+
 def test_the_command_reads_a_csv_and_draws_a_pdf(tmp_path):
     table = tmp_path / "errors.csv"
     table.write_text("\ufeffdata, low,high\nNA,1,2\nb,0.1,0.3\nc,,5\n", encoding="utf-8")
