@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from imblearn.over_sampling import ADASYN, SMOTE, BorderlineSMOTE, RandomOverSampler
+from scipy.ndimage import gaussian_filter1d
 
 from imbbench import InputError
 from imbbench.data.table import TableOptions, load_table
@@ -119,6 +120,21 @@ def test_rows_on_a_line_by_a_rule_of_the_domain_are_not_taken_for_synthetic():
     y = (np.arange(800) % 8 == 0).astype(int)
     X = np.column_stack([amount, np.where(y, amount, before), np.where(y, 0.01 * amount, after)])
     assert len(load_shuffled(X, y).y) == len(y)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_smooth_readings_are_not_taken_for_synthetic(seed):
+    random = np.random.default_rng(seed)
+    X = gaussian_filter1d(random.normal(size=(6_000, 5)), 30, axis=0).round(3 + seed)
+    y = (np.arange(len(X)) % 500 < 40).astype(int)
+    assert len(load_table(pd.DataFrame(X).assign(label=y)).y) == len(y)
+    assert len(load_shuffled(X, y).y) == len(y)
+
+
+def test_a_huge_value_does_not_stop_the_search():
+    X, y = np.random.default_rng(0).integers(0, 5, (200, 3)).astype(float), np.arange(200) % 4 == 0
+    X[1::50] = 1e200
+    assert len(load_shuffled(X, y.astype(int)).y) == len(y)
 
 
 def test_readings_that_a_fault_shifts_by_a_fraction_are_not_taken_for_synthetic():

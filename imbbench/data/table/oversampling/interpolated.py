@@ -1,6 +1,7 @@
 """Finds SMOTE's rows in a shuffled table."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -75,8 +76,8 @@ def _suspects(
         cloud, point_of_row = Cloud.of(X, rows, steps).distinct()
         if len(cloud) < _FEWEST_ROWS:
             continue
-        # No more rows of the other class, since more would lie on more lines and repeat more.
-        others = np.random.default_rng(0).choice(others, min(len(rows), len(others)), replace=False)
-        copies, other_copies = (np.unique(ids[at], return_counts=True)[1] for at in (rows, others))
-        other = Cloud.of(X, others, steps).distinct()[0]
+        # More rows would repeat more.
+        as_many = np.random.default_rng(0).choice(others, min(len(rows), len(others)), False)
+        copies, other_copies = (np.unique(ids[at], return_counts=True)[1] for at in (rows, as_many))
+        other = partial(Cloud.of, X, others[:MOST_ROWS], steps)
         yield rows, point_of_row, Suspect(cloud, other, copies, other_copies, float(own.mean()))

@@ -7,7 +7,7 @@ import numpy as np
 
 from imbbench.data.table.oversampling.segments import Cloud, Rounding
 
-# The default in every library.
+# The usual default.
 SMOTE_NEIGHBOURS = 5
 _MOST_ROUNDS = 8
 _POPULAR = 5

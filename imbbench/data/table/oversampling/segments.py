@@ -61,7 +61,12 @@ class Cloud:
     @classmethod
     def of(cls, X: pd.DataFrame, rows: np.ndarray, steps: dict[str, float]) -> "Cloud":
         points = np.nan_to_num(np.column_stack([X[name].to_numpy()[rows] for name in steps]))
-        return cls(points, np.ones(len(rows), dtype=int), np.array(list(steps.values())))
+        # Distances must stay finite.
+        return cls(
+            points.clip(-1e100, 1e100),
+            np.ones(len(rows), dtype=int),
+            np.array(list(steps.values())),
+        )
 
     def __len__(self) -> int:
         return len(self.points)

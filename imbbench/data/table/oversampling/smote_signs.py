@@ -3,6 +3,7 @@
 The thresholds are set so that real tables pass: `benchmarks/oversampling.py` checks that.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +11,7 @@ import numpy as np
 
 from imbbench.data.table.oversampling.evidence import chance_of_excess
 from imbbench.data.table.oversampling.lineage import Lineage, exact_lineage, trace
-from imbbench.data.table.oversampling.segments import PROBES, Cloud, Rounding
+from imbbench.data.table.oversampling.segments import NEIGHBOURS, PROBES, Cloud, Rounding
 
 _PATCH = 1_500
 _CLEAR_OF_ENDS = 3
@@ -18,28 +19,25 @@ _CLEAR_OF_ENDS = 3
 
 @dataclass(frozen=True, eq=False)
 class Suspect:
-    """A class's distinct points, beside those of as many rows of the other class.
+    """A class's distinct points, and the other class to compare them with.
 
     Attributes:
+        read_other: Gives the other class, which few tables need.
         copies: How often each distinct row occurs, counting the columns that are not numbers too.
+        other_copies: The same for as many rows of the other class.
         share: The class's share of the table.
     """
 
     cloud: Cloud
-    other: Cloud
+    read_other: Callable[[], Cloud]
     copies: np.ndarray
     other_copies: np.ndarray
     share: float
 
     def shows_smote(self) -> bool:
-        if _share_on_segments(self.cloud)[0] < 0.15:
+        if _share_on_segments(self.cloud)[0] < 0.15 or _is_series(self.cloud):
             return False
-        return (
-            self._has_long_lines()
-            or self._far_exceeds_chance()
-            or self._pairs_neighbours()
-            or (not self._was_copied() and (self._has_special_sources() or self._is_crowded()))
-        )
+        return self._has_long_lines() or (self._has_parents() and not self._is_like_other())
 
     def whole_lineage(self) -> Lineage:
         return self._lineage if self._lineage.cloud is self.cloud else exact_lineage(self.cloud)
@@ -54,15 +52,38 @@ class Suspect:
         )
 
     @cached_property
+    def _other(self) -> Cloud:
+        return self.read_other().distinct()[0]
+
+    @cached_property
+    def _other_lineage(self) -> Lineage:
+        return trace(_sparse_patch(self._other), self._lineage.rounding)
+
+    @cached_property
     def _lineage(self) -> Lineage:
         """Of a large class only a patch, which cuts families apart, unless a sample stands out."""
         cloud = self.cloud
         stands_out = len(cloud) > _PATCH and any(
             _share_on_segments(cloud, each)[0]
-            >= max(0.2, 3 * _share_on_segments(self.other, each)[0])
+            >= max(0.2, 3 * _share_on_segments(self._other, each)[0])
             for each in cloud.exact_roundings() or [Rounding.ALL_ROWS]
         )
         return exact_lineage(cloud if stands_out else _sparse_patch(cloud))
+
+    def _has_parents(self) -> bool:
+        return (
+            self._far_exceeds_chance()
+            or self._pairs_neighbours()
+            or (not self._was_copied() and (self._has_special_sources() or self._is_crowded()))
+        )
+
+    def _is_like_other(self) -> bool:
+        """Readings of a smooth signal lie between their neighbours too, but in both classes."""
+        own, usual = (
+            each.children_of_neighbours / len(each.cloud)
+            for each in (self._lineage, self._other_lineage)
+        )
+        return usual >= own / 3
 
     def _was_copied(self) -> bool:
         """Random draws leave hardly a row single; rounding makes many single ones."""
@@ -79,7 +100,7 @@ class Suspect:
         near = self.cloud.nearest(beside)
         ends = self.cloud.ends(beside, near, Rounding.ALL_ROWS, apart=_CLEAR_OF_ENDS)
         chance = np.mean(ends[:, 0] >= 0)
-        usual = _share_on_segments(self.other, apart=_CLEAR_OF_ENDS)[0]
+        usual = _share_on_segments(self._other, apart=_CLEAR_OF_ENDS)[0]
         stands_out = chance <= share / 5 and usual < share / 3
         return bool(stands_out and (share >= 0.8 or self._spares_no_source()))
 
@@ -94,7 +115,7 @@ class Suspect:
         share = _unaligned(lineage.cloud, lineage.parents, lineage.share_of_children)
         if share < 0.15 or lineage.chance > share / 4:
             return False
-        usual = ~trace(_sparse_patch(self.other), lineage.rounding).is_source
+        usual = ~self._other_lineage.is_source
         return bool(usual.mean() < share / 3 and chance_of_excess(~lineage.is_source, usual) < 1e-3)
 
     def _pairs_neighbours(self) -> bool:
@@ -142,6 +163,13 @@ class Suspect:
         each = lineage.cloud.counts.sum() / len(lineage.sources) - 1
         # A child has two parents, but some rows are nobody's neighbour.
         return bool(lineage.share_alone <= np.exp(-1.6 * each) + 0.15)
+
+
+def _is_series(cloud: Cloud) -> bool:
+    """Whether most rows are followed in the table by one of their nearest, as readings are."""
+    probes = _probes(cloud)
+    near = cloud.nearest(cloud.points[probes], count=min(NEIGHBOURS, 2 + len(cloud) // 8))
+    return bool((near == probes[:, None] + 1).any(axis=1).mean() >= 0.5)
 
 
 def _sparse_patch(cloud: Cloud) -> Cloud:
