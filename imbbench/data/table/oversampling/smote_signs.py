@@ -37,7 +37,8 @@ class Suspect:
     def shows_smote(self) -> bool:
         if _share_on_segments(self.cloud)[0] < 0.15 or _is_series(self.cloud):
             return False
-        return self._has_long_lines() or (self._has_parents() and not self._is_like_other())
+        has_signs = self._has_long_lines() or (self._has_parents() and not self._is_like_other())
+        return has_signs and not self._forms_paths()
 
     def whole_lineage(self) -> Lineage:
         return self._lineage if self._lineage.cloud is self.cloud else exact_lineage(self.cloud)
@@ -79,11 +80,17 @@ class Suspect:
 
     def _is_like_other(self) -> bool:
         """Readings of a smooth signal lie between their neighbours too, but in both classes."""
-        own, usual = (
-            each.children_of_neighbours / len(each.cloud)
-            for each in (self._lineage, self._other_lineage)
-        )
-        return usual >= own / 3
+        own, other = self._lineage, self._other_lineage
+        if own.chance <= 0.05 and own.share_of_children < min(0.5, 10 * other.share_of_children):
+            return True
+        own_share, usual = (each.children_of_neighbours / len(each.cloud) for each in (own, other))
+        return usual >= own_share / 3
+
+    def _forms_paths(self) -> bool:
+        """A shuffled series has fewer segments than ends; SMOTE joins each row to several."""
+        parents = self._lineage.parents
+        segments = len(np.unique(np.sort(parents, axis=1), axis=0))
+        return segments < min(0.6 * len(parents), len(np.unique(parents)))
 
     def _was_copied(self) -> bool:
         """Random draws leave hardly a row single; rounding makes many single ones."""
