@@ -6,7 +6,7 @@ from imbbench.data.table.oversampling.lineage import SMOTE_NEIGHBOURS, Lineage, 
 from imbbench.data.table.oversampling.segments import NEIGHBOURS, Cloud, Rounding
 
 _MOST_ROUNDS = 40
-_PASSES = 4
+_PASSES = 12
 _CANDIDATES = 24
 _WIDEST = 256
 
