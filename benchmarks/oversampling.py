@@ -102,7 +102,7 @@ def oversampled_outcomes(dataset: Dataset, seed: int) -> list[dict[str, object]]
         for name, sampler in SAMPLERS[form].items():
             try:
                 more_X, more_y = sampler(X, dataset.y, seed)
-            except (RuntimeError, ValueError):
+            except RuntimeError, ValueError:
                 continue  # ADASYN finds nothing to do where the classes are apart.
             if len(more_y) == len(dataset.y):
                 continue

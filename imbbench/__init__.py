@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from imbbench.errors import Adaptation, InputError
-from imbbench.hookspecs import hookimpl
-from imbbench.registry import Registry
+from imbbench.plugins.hookspecs import hookimpl
+from imbbench.plugins.registry import Registry
 
 if TYPE_CHECKING:
-    from imbbench.api import compare, leaderboard, pipeline, run, study
+    from imbbench.api.functions import compare, leaderboard, pipeline, run, study
     from imbbench.data.dataset import Dataset
     from imbbench.store.reader import load
     from imbbench.store.results import Results
@@ -31,11 +31,11 @@ __all__ = [
 
 # Imported on first use, so that `imbbench list` and plugin hooks never wait for NumPy.
 _LAZY = {
-    "compare": "imbbench.api",
-    "leaderboard": "imbbench.api",
-    "pipeline": "imbbench.api",
-    "run": "imbbench.api",
-    "study": "imbbench.api",
+    "compare": "imbbench.api.functions",
+    "leaderboard": "imbbench.api.functions",
+    "pipeline": "imbbench.api.functions",
+    "run": "imbbench.api.functions",
+    "study": "imbbench.api.functions",
     "Dataset": "imbbench.data.dataset",
     "load": "imbbench.store.reader",
     "Results": "imbbench.store.results",

@@ -15,9 +15,9 @@ import pandas as pd
 from sklearn.base import clone
 
 from imbbench.errors import first_line, unknown
-from imbbench.plugins import load_registry
-from imbbench.runner import steps
-from imbbench.runner.steps import BadOutput, Rows
+from imbbench.plugins.loading import load_registry
+from imbbench.runner.evaluation import steps
+from imbbench.runner.evaluation.steps import BadOutput, Rows
 from imbbench.spec.build import Context, build_step
 from imbbench.spec.parse import parse_any_step
 from imbbench.spec.steps import Step

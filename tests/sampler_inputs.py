@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 
 import imbbench
-from imbbench.entries import resolve
+from imbbench.plugins.entries import resolve
 from imbbench_methods.samplers import catalogue
 
 REGISTRY = imbbench.Registry()

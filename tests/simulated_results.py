@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from imbbench.metrics import METRICS
+from imbbench.metrics.builtin import METRICS
 from imbbench.store.results import (
     RESULT_COLUMNS,
     SCORE_COLUMNS,

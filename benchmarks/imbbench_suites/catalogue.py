@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from imbbench import Registry
-from imbbench.data.suite import read_suite
+from imbbench.catalogue.suite import read_suite
 from imbbench_suites import keel_names, uci_sets
 
 _SUITES = ("quick", "keel", "uci", "imblearn", "creditcard", "extreme", "table")

@@ -1,7 +1,7 @@
 """KEEL's imbalanced data sets."""
 
 from imbbench import Dataset
-from imbbench.data.arff import read_arff
+from imbbench.data.table.formats.arff import read_arff
 from imbbench_suites.keel_names import NAMES
 from imbbench_suites.labelled import labelled
 from imbbench_suites.packaged import packaged_file

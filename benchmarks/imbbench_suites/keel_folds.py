@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from imbbench import Dataset
-from imbbench.data.arff import read_arff
-from imbbench.data.download import RemoteFile, fetch, zip_members
+from imbbench.catalogue.download import RemoteFile, fetch, zip_members
+from imbbench.data.table.formats.arff import read_arff
 from imbbench_suites.keel_names import SECTION
 
 _SITE = "https://sci2s.ugr.es/keel/keel-dataset/datasets/imbalanced"

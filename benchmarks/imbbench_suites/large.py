@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from imbbench import Dataset
-from imbbench.data.download import RemoteFile, fetch, zip_members
+from imbbench.catalogue.download import RemoteFile, fetch, zip_members
 from imbbench_suites.labelled import labelled, numbered
 
 _CREDITCARD = RemoteFile(

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from imbbench import Dataset
-from imbbench.data.arff import read_arff
+from imbbench.data.table.formats.arff import read_arff
 from imbbench_suites.labelled import labelled
 from imbbench_suites.packaged import packaged_file
 from imbbench_suites.uci_sets import SETS

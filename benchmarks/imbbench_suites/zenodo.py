@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from imbbench import Dataset
-from imbbench.data.download import Damaged, RemoteFile, Unavailable, fetch, zip_members
+from imbbench.catalogue.download import Damaged, RemoteFile, Unavailable, fetch, zip_members
 from imbbench_suites.labelled import labelled, numbered
 
 _ARCHIVE = "benchmark-imbalanced-learn.tar.gz"

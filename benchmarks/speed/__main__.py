@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-from imbbench.runner.process import ONE_THREAD
+from imbbench.runner.workers.process import ONE_THREAD
 
 WHOLE_MACHINE = ("startup", "harness", "scale")
 # `boosting` runs only by name, as it needs a second environment.

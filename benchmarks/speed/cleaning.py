@@ -33,7 +33,7 @@ PATIENCE = 30
 def race(name: str, X: np.ndarray, y: np.ndarray, repeats: int = 1) -> tuple[float, float, bool]:
     """Our best time, the library's, and whether both returned the same rows."""
     (ours, rows), (peer, expected) = (_best(sampler, X, y, repeats) for sampler in PAIRS[name])
-    return ours, peer, all(map(np.array_equal, rows, expected))
+    return ours, peer, all(map(np.array_equal, rows, expected, strict=False))
 
 
 def _best(sampler: Any, X: np.ndarray, y: np.ndarray, repeats: int) -> tuple[float, Any]:

@@ -10,15 +10,15 @@ from contextlib import closing
 from threadpoolctl import threadpool_limits
 
 from benchmarks.speed.keel_grid import PIPELINES
-from imbbench.plugins import load_registry
+from imbbench.plugins.loading import load_registry
 from imbbench.runner import batching
-from imbbench.runner.bench import Bench
-from imbbench.runner.evaluate import evaluate
-from imbbench.runner.executors import LocalExecutor
-from imbbench.runner.plan import make_plan, pending
-from imbbench.runner.process import Yard
-from imbbench.runner.request import Request
-from imbbench.runner.task import Setup, Task
+from imbbench.runner.evaluation.evaluate import evaluate
+from imbbench.runner.evaluation.state import WorkerState
+from imbbench.runner.evaluation.task import Setup, Task
+from imbbench.runner.planning.plan import make_plan, pending
+from imbbench.runner.planning.request import Request
+from imbbench.runner.workers.executors import LocalExecutor
+from imbbench.runner.workers.process import WorkerPool
 from imbbench_suites import keel
 
 
@@ -31,12 +31,12 @@ def seconds(run: Callable[[Task], Iterable[object]], task: Task) -> float:
 def main() -> None:
     request = Request.of(datasets=sorted(keel.NAMES)[::8], pipelines=list(map("+".join, PIPELINES)))
     setup = Setup("isolation", (), {}, request.scale, request.timeout)
-    with closing(Yard()) as yard:
-        plan = make_plan(request, load_registry(), yard.folder, print)
+    with closing(WorkerPool()) as pool:
+        plan = make_plan(request, load_registry(), pool.folder, print)
         jobs = {spec.text: batching.job_of(spec) for spec in plan.specs}
         tasks = batching.make_tasks(list(pending(plan, None)), jobs, workers=1)
-        bench = Bench(setup, send=lambda message: None)
-        ways = LocalExecutor(setup, yard, workers=1).run, lambda task: evaluate(task, bench)
+        bench = WorkerState(setup, send=lambda message: None)
+        ways = LocalExecutor(setup, pool, workers=1).run, lambda task: evaluate(task, bench)
         with threadpool_limits(1):
             for warm_up in ways:
                 seconds(warm_up, tasks[-1])

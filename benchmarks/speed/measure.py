@@ -12,7 +12,7 @@ import psutil
 Value = TypeVar("Value")
 
 
-def cpu_seconds(work: Callable[[], Value]) -> tuple[float, Value]:
+def cpu_seconds[Value](work: Callable[[], Value]) -> tuple[float, Value]:
     """The CPU time that `work` takes in this process, and what it returns."""
     start = time.process_time()
     value = work()

@@ -10,11 +10,11 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.speed import processes
-from imbbench.metrics import fold_metrics
-from imbbench.plugins import load_registry
+from imbbench.metrics.fold import fold_metrics
+from imbbench.plugins.loading import load_registry
 from imbbench.runner.execute import record_run
-from imbbench.runner.plan import make_plan
-from imbbench.runner.request import Request
+from imbbench.runner.planning.plan import make_plan
+from imbbench.runner.planning.request import Request
 from imbbench.store.outcome import Outcome
 from imbbench.store.writer import writing
 

@@ -12,7 +12,7 @@ from imbbench.analysis.formats import Grid
 from imbbench.analysis.scores import Scores, read_scores
 from imbbench.analysis.standings import Standings, standings
 from imbbench.analysis.words import counted, score_text, share_text
-from imbbench.data.study import Claim, Study
+from imbbench.catalogue.study import Claim, Study
 from imbbench.errors import InputError, unknown
 from imbbench.store.results import Results
 

@@ -78,7 +78,7 @@ def text_grid(grid: Grid) -> str:
         f"{side}{width}" for side, width in zip(grid.alignments("<", ">"), widths, strict=True)
     ]
     rows.insert(1, ["-" * width for width in widths])
-    lines = ["  ".join(map(format, row, shapes)).rstrip() for row in rows]
+    lines = ["  ".join(map(format, row, shapes, strict=False)).rstrip() for row in rows]
     return "\n".join(filter(None, [wrapped(grid.title), *lines, wrapped(grid.footer)]))
 
 

@@ -21,7 +21,7 @@ _WRITERS = {"table": formats.text, "markdown": formats.markdown, "latex": format
 _MOST_PAIRS_SHOWN = 45
 
 
-def render(comparison: "Comparison", format: str) -> str:
+def render(comparison: Comparison, format: str) -> str:
     if format == "json":
         return json.dumps(_finite(_data(comparison)), indent=2, allow_nan=False)
     if format not in _WRITERS:
@@ -29,7 +29,7 @@ def render(comparison: "Comparison", format: str) -> str:
     return _WRITERS[format](list(_blocks(comparison)))
 
 
-def _data(comparison: "Comparison") -> dict[str, Any]:
+def _data(comparison: Comparison) -> dict[str, Any]:
     table = comparison.standings
     overall, uncorrected = table.friedman, friedman(table.unit_ranks, tie_correction=False)
     return {
@@ -74,7 +74,7 @@ def _finite(value: Any) -> Any:
     return None if isinstance(value, float) and not isfinite(value) else value
 
 
-def _blocks(comparison: "Comparison") -> Iterator[Block]:
+def _blocks(comparison: Comparison) -> Iterator[Block]:
     table = comparison.standings
     yield comparison.finding
     if comparison.baseline:
@@ -114,7 +114,7 @@ def _blocks(comparison: "Comparison") -> Iterator[Block]:
         )
 
 
-def _ranking(comparison: "Comparison") -> Grid:
+def _ranking(comparison: Comparison) -> Grid:
     table, ranking = comparison.standings, comparison.ranking
     level = f"{100 * (1 - table.alpha):g}%"
     names, footer = findings.marked_names(table)

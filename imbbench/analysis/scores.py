@@ -40,7 +40,7 @@ class Scores:
     noun: str = "pipeline"
     notes: tuple[str, ...] = ()
 
-    def on(self, datasets: Iterable[str]) -> "Scores":
+    def on(self, datasets: Iterable[str]) -> Scores:
         """Only these data sets."""
         wanted = set(datasets)
         rows = [row for row, name in enumerate(self.datasets) if name in wanted]
@@ -54,11 +54,11 @@ class Scores:
             seconds=None if self.seconds is None else self.seconds[rows],
         )
 
-    def of(self, columns: Sequence[int] | np.ndarray) -> "Scores":
+    def of(self, columns: Sequence[int] | np.ndarray) -> Scores:
         """Only these columns, in this order."""
         return self.averaged([self.methods[at] for at in columns], np.reshape(columns, (-1, 1)))
 
-    def averaged(self, names: Sequence[str], groups: np.ndarray) -> "Scores":
+    def averaged(self, names: Sequence[str], groups: np.ndarray) -> Scores:
         """One column a name: the mean of the columns in its row of `groups`."""
 
         def merge(table: np.ndarray) -> np.ndarray:
@@ -78,7 +78,7 @@ class Scores:
             raise unknown(self.noun, name, self.methods)
         return self.methods.index(name)
 
-    def noting(self, *notes: str) -> "Scores":
+    def noting(self, *notes: str) -> Scores:
         return replace(self, notes=(*self.notes, *notes))
 
 

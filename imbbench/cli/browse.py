@@ -6,8 +6,8 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from imbbench import catalogue
-from imbbench.plugins import load_registry
+from imbbench.api import listing
+from imbbench.plugins.loading import load_registry
 
 Plugins = Annotated[
     list[str] | None, Option("--plugin", metavar="FILE.py", help="Load a plugin file.")
@@ -15,15 +15,15 @@ Plugins = Annotated[
 
 
 def list_entries(
-    section: Annotated[str | None, Argument(help=f"{', '.join(catalogue.SECTIONS)}.")] = None,
+    section: Annotated[str | None, Argument(help=f"{', '.join(listing.SECTIONS)}.")] = None,
     format: Literal["table", "json"] = "table",
     check: Annotated[bool, Option("--check", help="Import each method to test it.")] = False,
     plugins: Plugins = None,
 ) -> None:
     """List methods, data sets, suites, studies and metrics."""
     registry = load_registry(plugins or ())
-    sections = [section] if section else [s for s in catalogue.SECTIONS if s != "datasets"]
-    found = {name: catalogue.entries(name, registry, check) for name in sections}
+    sections = [section] if section else [s for s in listing.SECTIONS if s != "datasets"]
+    found = {name: listing.entries(name, registry, check) for name in sections}
     for owner, cause in registry.broken_plugins.items():
         print(f"The plugin {owner} is unavailable: {cause}", file=sys.stderr)
     if format == "json":
@@ -42,7 +42,7 @@ def list_entries(
 
 def show(name: str, plugins: Plugins = None) -> None:
     """Describe a method, data set, suite, study or metric."""
-    for entry in catalogue.details(name, load_registry(plugins or ())):
+    for entry in listing.details(name, load_registry(plugins or ())):
         print(f"{entry.pop('name')} ({entry.pop('kind')}): {entry.pop('summary')}")
         entry.pop("available", None)
         for fact, value in entry.items():
@@ -59,9 +59,9 @@ def fetch(
     plugins: Plugins = None,
 ) -> None:
     """Download a suite's data now, for a machine that will be offline."""
-    from imbbench.runner.prepare import load
-    from imbbench.runner.request import Request
-    from imbbench.runner.selection import requested_suite, select
+    from imbbench.runner.planning.prepare import load
+    from imbbench.runner.planning.request import Request
+    from imbbench.runner.planning.selection import requested_suite, select
 
     registry = load_registry(plugins or ())
     is_suite = suite in registry.suites or suite.lower().endswith(".toml")

@@ -7,8 +7,8 @@ import typer
 from typer import Option
 
 from imbbench.cli.browse import Plugins
-from imbbench.entries import Kind
-from imbbench.plugins import load_registry
+from imbbench.plugins.entries import Kind
+from imbbench.plugins.loading import load_registry
 
 app = typer.Typer(help="Write and check plugins.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -16,7 +16,7 @@ app = typer.Typer(help="Write and check plugins.", no_args_is_help=True, rich_ma
 @app.command()
 def new(name: str, kind: Annotated[Kind, Option(help="What the method is.")]) -> None:
     """Write a working plugin package, with a test, into this folder."""
-    from imbbench.scaffold import write_plugin
+    from imbbench.plugins.scaffold import write_plugin
 
     folder = write_plugin(name, kind, Path(), load_registry())
     print(f"Wrote {folder}. Next:\n  pip install -e ./{folder}\n  imbbench plugin check {name}")

@@ -62,8 +62,8 @@ def submit(
     ] = None,
 ) -> None:
     """Check that results are complete, and write the file for a pull request."""
-    from imbbench import published
-    from imbbench.plugins import load_registry
+    from imbbench.api import published
+    from imbbench.plugins.loading import load_registry
 
     published.submit(folder, file, load_registry(), exclude or ())
     print(f"Wrote {file}; CONTRIBUTING.md tells how to publish it.")

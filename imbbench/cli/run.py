@@ -14,11 +14,11 @@ from typer import Option
 from imbbench.cli.browse import Plugins
 from imbbench.cli.results import WithPublished
 from imbbench.errors import InputError
-from imbbench.metric_info import DEFAULT_METRIC
-from imbbench.runner.request import DEFAULT_OUT, DEFAULT_TIMEOUT, Request
+from imbbench.metrics.info import DEFAULT_METRIC
+from imbbench.runner.planning.request import DEFAULT_OUT, DEFAULT_TIMEOUT, Request
 
 if TYPE_CHECKING:
-    from imbbench.workflow import Finished
+    from imbbench.api.workflow import Finished
 
 NOTHING_SUCCEEDED, INTERRUPTED = 1, 130
 
@@ -99,8 +99,8 @@ def run(
     del options["dry_run"], options["no_header"]
     request = Request.of(**options, header=not no_header)
 
+    from imbbench.api.workflow import preview_request, run_request
     from imbbench.runner.progress import Reporter
-    from imbbench.workflow import preview_request, run_request
 
     if dry_run:
         print(preview_request(request, Reporter()))
@@ -124,7 +124,7 @@ def resumable() -> Iterator[None]:
         raise typer.Exit(INTERRUPTED) from None
 
 
-def _report(finished: "Finished", request: Request) -> None:
+def _report(finished: Finished, request: Request) -> None:
     from imbbench.analysis.verdict import summary
     from imbbench.store.reader import history
     from imbbench.store.records import current_cells

@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 from imbbench.cli.browse import Plugins
 from imbbench.cli.run import DryRun, Jobs, RetryFailed, Scheduler, Timeout, resumable
-from imbbench.runner.request import DEFAULT_TIMEOUT
+from imbbench.runner.planning.request import DEFAULT_TIMEOUT
 
 
 def study(
@@ -37,8 +37,8 @@ def study(
     options = dict(locals())
     del options["name"], options["published"], options["format"], options["dry_run"]
 
-    from imbbench import studies
     from imbbench.analysis.claim_report import render
+    from imbbench.api import studies
     from imbbench.runner.progress import Reporter
 
     request = studies.StudyRequest.of(name, **options)

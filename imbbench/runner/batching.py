@@ -3,10 +3,10 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from imbbench.runner.describe import samples_before_inner_folds
-from imbbench.runner.plan import Pending
-from imbbench.runner.prepare import Prepared
-from imbbench.runner.task import Job, Task
+from imbbench.runner.evaluation.task import Job, Task
+from imbbench.runner.planning.describe import samples_before_inner_folds
+from imbbench.runner.planning.plan import Pending
+from imbbench.runner.planning.prepare import Prepared
 from imbbench.spec.steps import Spec
 
 TASKS_PER_WORKER = 4

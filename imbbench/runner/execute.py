@@ -6,26 +6,27 @@ from contextlib import ExitStack, closing, contextmanager, nullcontext
 
 import cloudpickle
 
-from imbbench.entries import Method
 from imbbench.errors import InputError, first_line
-from imbbench.metric_info import METRICS
-from imbbench.plugins import FILE_MODULE_PREFIX
-from imbbench.runner import batching, derived, resources
-from imbbench.runner.describe import describe_methods, describe_run
-from imbbench.runner.dispatch import dispatch
-from imbbench.runner.executors import Executor, LocalExecutor
-from imbbench.runner.fingerprint import package_of
-from imbbench.runner.plan import Pending, Plan, peek_pending, pending
-from imbbench.runner.process import Yard
+from imbbench.metrics.builtin import METRICS
+from imbbench.plugins.entries import Method
+from imbbench.plugins.loading import FILE_MODULE_PREFIX
+from imbbench.runner import batching, resources
+from imbbench.runner.evaluation.task import Setup, Task
+from imbbench.runner.planning import derived
+from imbbench.runner.planning.describe import describe_methods, describe_run
+from imbbench.runner.planning.fingerprint import package_of
+from imbbench.runner.planning.plan import Pending, Plan, peek_pending, pending
 from imbbench.runner.progress import Reporter
-from imbbench.runner.task import Setup, Task
+from imbbench.runner.workers.dispatch import dispatch
+from imbbench.runner.workers.executors import Executor, LocalExecutor
+from imbbench.runner.workers.process import WorkerPool
 from imbbench.spec.steps import Step
 from imbbench.store.outcome import Outcome
 from imbbench.store.records import RunRecord
 from imbbench.store.writer import Writer
 
 
-def local_executor(plan: Plan, yard: Yard) -> LocalExecutor:
+def local_executor(plan: Plan, pool: WorkerPool) -> LocalExecutor:
     """Workers for the plan, once its steps have shown that they accept their parameters."""
     request = plan.request
     methods = {step.method.name: step.method for spec in plan.specs for step in spec.walk()}
@@ -33,7 +34,7 @@ def local_executor(plan: Plan, yard: Yard) -> LocalExecutor:
     files = tuple(plan.registry.files.values())
     setup = Setup(uuid.uuid4().hex, files, in_memory, request.scale, request.timeout)
     fitting = resources.workers_in_memory(max(prepared.cells for prepared in plan.data))
-    local = LocalExecutor(setup, yard, min(resources.cores(request.jobs), fitting))
+    local = LocalExecutor(setup, pool, min(resources.cores(request.jobs), fitting))
     doubtful = {spec.text: list(filter(_deserves_trial, spec.walk())) for spec in plan.specs}
     if any(doubtful.values()):
         needed = {spec for item in peek_pending(plan) for spec in item.specs}
@@ -88,7 +89,7 @@ def _executor(plan: Plan, local: LocalExecutor, reporter: Reporter) -> Iterator[
         yield local
         return
     try:
-        from imbbench.runner import cluster
+        from imbbench.runner.workers import cluster
     except ImportError as error:
         raise InputError('--scheduler needs Dask: pip install ".[dask]"') from error
     with ExitStack() as stack:

@@ -11,8 +11,8 @@ from sklearn.base import clone
 from imbbench.data.dataset import Copies
 from imbbench.data.inner_folds import InnerFolds
 from imbbench.data.preprocess import Preprocessor, Scale
-from imbbench.entries import resolve
 from imbbench.errors import InputError, first_line
+from imbbench.plugins.entries import resolve
 from imbbench.spec.factories import parameter_names
 from imbbench.spec.steps import Spec, Step, map_specs, specs_in
 

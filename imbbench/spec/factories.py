@@ -8,8 +8,8 @@ from importlib.util import find_spec
 from pkgutil import resolve_name
 from typing import Any
 
-from imbbench.entries import Kind, Method, resolve
 from imbbench.errors import InputError, first_line, unknown
+from imbbench.plugins.entries import Kind, Method, resolve
 
 DOTTED = "dotted path"
 
@@ -71,5 +71,5 @@ def parameter_names(factory: Callable[..., Any]) -> tuple[str, ...] | None:
     # XGBoost takes any keyword and ignores a misspelt one.
     try:
         return tuple(dict.fromkeys([*names, *factory().get_params(deep=False)])) or None
-    except (TypeError, AttributeError, RuntimeError):
+    except TypeError, AttributeError, RuntimeError:
         return None

@@ -5,9 +5,9 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from imbbench.entries import Method
 from imbbench.errors import InputError, unknown
-from imbbench.registry import Registry
+from imbbench.plugins.entries import Method
+from imbbench.plugins.registry import Registry
 from imbbench.spec.factories import dotted_method, load_factory, parameter_names
 from imbbench.spec.steps import NONE, Spec, Step, specs_in
 
@@ -163,7 +163,7 @@ class _Reader:
 def _scalar(node: ast.expr) -> Any:
     try:
         value = ast.literal_eval(node)
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         value = ...
     if isinstance(value, str | int | None) or (isinstance(value, float) and math.isfinite(value)):
         return value

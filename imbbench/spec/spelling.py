@@ -17,7 +17,7 @@ def respell(text: str, known: Collection[str]) -> str:
 def _outline(text: str) -> str:
     try:
         return ast.dump(_Plain().visit(ast.parse(text.strip(), mode="eval")))
-    except (SyntaxError, ValueError, RecursionError):
+    except SyntaxError, ValueError, RecursionError:
         return text
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from imbbench.entries import Method
+from imbbench.plugins.entries import Method
 
 NONE = "none"
 
@@ -39,7 +39,7 @@ class Step:
         arguments += [f"{name}={value}" for name, value in spelt.items()]
         return f"{self.method.name}({', '.join(arguments)})" if arguments else self.method.name
 
-    def walk(self) -> Iterator["Step"]:
+    def walk(self) -> Iterator[Step]:
         """This step and every step nested in it."""
         yield self
         for spec in specs_in(list({**self.default_members, **self.params}.values())):

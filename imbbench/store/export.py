@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet
 
-from imbbench.metric_info import METRICS
+from imbbench.metrics.builtin import METRICS
 from imbbench.store.results import RESULT_COLUMNS, SCORE_COLUMNS, Results
 
 _PIECE_ROWS = 20_000

@@ -19,10 +19,10 @@ class Outcome:
     note: str = ""
     traceback: str = ""
     metrics: Mapping[str, float] = field(default_factory=dict)
-    scores: "np.ndarray | None" = None
-    predictions: "np.ndarray | None" = None
+    scores: np.ndarray | None = None
+    predictions: np.ndarray | None = None
     limit: float | None = None
 
     @classmethod
-    def timed_out(cls, spec: str, limit: float, traceback: str = "") -> "Outcome":
+    def timed_out(cls, spec: str, limit: float, traceback: str = "") -> Outcome:
         return cls(spec, "timeout", f"stopped after {limit:g} s", traceback, limit=limit)

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 
-from imbbench.metric_info import MetricInfo
+from imbbench.metrics.info import MetricInfo
 from imbbench.store.results import DatasetInfo, MethodInfo, PipelineInfo, RunInfo
 
 
@@ -32,7 +32,7 @@ class RunRecord:
         return json.dumps(asdict(self))
 
     @classmethod
-    def from_json(cls, text: str) -> "RunRecord":
+    def from_json(cls, text: str) -> RunRecord:
         fields = json.loads(text)
         fields["info"] = RunInfo(**fields["info"])
         for name, kind in _LISTS.items():

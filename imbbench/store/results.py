@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from imbbench.metric_info import MetricInfo
+from imbbench.metrics.info import MetricInfo
 
 RESULT_COLUMNS = ("dataset", "pipeline", "repeat", "fold", "seed", "status", "note")
 SCORE_COLUMNS = ("dataset", "pipeline", "repeat", "fold", "row", "label", "score", "prediction")
@@ -20,6 +20,14 @@ class DatasetInfo:
         folds: How many, in all repeats; `split` says in words how they were made.
         amount: The amount column, if it has one.
         reading: For a user's table, the arguments of `load_table` as Python, to show them.
+        classes, class_counts: The labels and their rows, where there are more than two.
+            `positives` and `positive` are then those of the smallest class.
+        cautions: What a verdict must open with, such as columns that give the label away.
+        schema: For a user's table, its `TableSchema` as JSON.
+        report: For a user's table, what the reader understood and left out.
+        forward: Whether the folds go forward in time, numbered from the earliest.
+        series: For one of a family of generated sets, its address without the parameters that
+            vary; `parameters` has those, as (name, value) pairs.
     """
 
     name: str
@@ -42,12 +50,20 @@ class DatasetInfo:
     split_hash: str = ""
     amount: str = ""
     reading: str = ""
+    classes: tuple[str, ...] = ()
+    class_counts: tuple[int, ...] = ()
+    cautions: tuple[str, ...] = ()
+    schema: str = ""
+    report: tuple[str, ...] = ()
+    forward: bool = False
+    series: str = ""
+    parameters: tuple[tuple[str, float], ...] = ()
 
     @property
     def imbalance_ratio(self) -> float:
-        """Rows of the larger class for each row of the smaller."""
-        smaller, larger = sorted((self.positives, self.rows - self.positives))
-        return larger / max(smaller, 1)
+        """Rows of the largest class for each row of the smallest."""
+        counts = self.class_counts or (self.positives, self.rows - self.positives)
+        return max(counts) / max(min(counts), 1)
 
 
 def combined_datasets(infos: Iterable[DatasetInfo]) -> dict[str, DatasetInfo]:
@@ -80,7 +96,10 @@ class PipelineInfo:
 
 @dataclass(frozen=True)
 class MethodInfo:
-    """`kind` is features, sampler, classifier or ensemble; `factory` is `module:name`."""
+    """`kind` is features, sampler, classifier or ensemble; `factory` is `module:name`.
+
+    `role` is its registry entry's, and `plugin_file` the `--plugin` file that registered it.
+    """
 
     name: str
     kind: str
@@ -89,6 +108,7 @@ class MethodInfo:
     citation: str = ""
     reconstruction: str = ""
     plugin_file: str = ""
+    role: str = ""
 
 
 @dataclass(frozen=True)

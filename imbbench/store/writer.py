@@ -37,7 +37,7 @@ class FoldRecord:
 
 
 @contextmanager
-def writing(folder: Path) -> Iterator["Writer"]:
+def writing(folder: Path) -> Iterator[Writer]:
     """Whatever ends the block, the results added so far are kept if the disk allows."""
     path = folder / schema.FILE_NAME
     try:

@@ -8,7 +8,7 @@ import pytest
 
 import imbbench
 from imbbench.cli import main
-from imbbench.metric_info import METRICS
+from imbbench.metrics.builtin import METRICS
 from imbbench_suites import keel
 from running import KEY, PLUGINS, cli, run
 

@@ -11,8 +11,8 @@ from sklearn.base import BaseEstimator
 from sklearn.naive_bayes import GaussianNB
 
 import imbbench
-from imbbench.plugins import load_registry
-from imbbench.scaffold import write_plugin
+from imbbench.plugins.loading import load_registry
+from imbbench.plugins.scaffold import write_plugin
 from imbbench.spec.factories import missing_requirement
 from imbbench.testing import CHECKS, assert_conforms, run_checks
 from running import cli

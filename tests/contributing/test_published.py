@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 import imbbench
-from imbbench import published
-from imbbench.plugins import load_registry
+from imbbench.api import published
+from imbbench.plugins.loading import load_registry
 from imbbench_suites import keel
 from running import cli, run
 

@@ -5,7 +5,7 @@ import pytest
 from scipy.io import arff
 
 from imbbench import InputError
-from imbbench.data.arff import read_arff
+from imbbench.data.table.formats.arff import read_arff
 from imbbench_suites.packaged import packaged_file
 
 

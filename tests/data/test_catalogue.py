@@ -15,9 +15,9 @@ from sklearn.datasets import load_breast_cancer
 
 import imbbench
 import imbbench_suites
-from imbbench.data.arff import read_arff
-from imbbench.data.download import Unavailable, zip_members
-from imbbench.entries import resolve
+from imbbench.catalogue.download import Unavailable, zip_members
+from imbbench.data.table.formats.arff import read_arff
+from imbbench.plugins.entries import resolve
 from imbbench_suites import keel, large
 
 REGISTRY = imbbench.Registry()

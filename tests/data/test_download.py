@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from imbbench.data.download import RemoteFile, Unavailable, fetch, zip_members
+from imbbench.catalogue.download import RemoteFile, Unavailable, fetch, zip_members
 
 CONTENT = b"a,b\n" + b"1,2\n" * 50_000
 

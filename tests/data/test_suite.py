@@ -7,9 +7,9 @@ import pytest
 import imbbench
 import imbbench_methods
 import imbbench_suites
-from imbbench.data.suite import Cross, read_suite
+from imbbench.catalogue.suite import Cross, read_suite
 from imbbench.data.table import TableOptions
-from imbbench.plugins import load_registry
+from imbbench.plugins.loading import load_registry
 from imbbench.spec.factories import UnavailableMethod
 from imbbench.spec.parse import parse
 from imbbench_suites import keel_names

@@ -14,7 +14,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from imbbench import InputError
-from imbbench.data.table import TableOptions, delimited, load_table, raw
+from imbbench.data.table import TableOptions, load_table, raw
+from imbbench.data.table.formats import delimited
 from imbbench_suites import keel
 from imbbench_suites.packaged import packaged_file
 

@@ -9,7 +9,7 @@ from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import check_estimator
 
 from imbbench import InputError, Registry
-from imbbench.entries import resolve
+from imbbench.plugins.entries import resolve
 from imbbench_methods.ensembles import catalogue
 
 pytestmark = pytest.mark.filterwarnings("ignore::imbbench.Adaptation")

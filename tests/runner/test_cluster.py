@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 
 import imbbench
-from imbbench.runner import fingerprint
+from imbbench.runner.planning import fingerprint
 from running import PLUGINS, cli, lines, run, untimed, wait_for
 
 distributed = pytest.importorskip("distributed")
@@ -87,7 +87,7 @@ def test_scores_equal_a_local_run_s_though_a_worker_is_killed(tmp_path, cluster,
         (tmp_path / "spies.py").unlink()
         return connect(*arguments)
 
-    from imbbench.runner import cluster as module
+    from imbbench.runner.workers import cluster as module
 
     connect = module.connect
     monkeypatch.setattr(module, "connect", forget_the_file)

@@ -9,7 +9,7 @@ from imblearn.metrics import geometric_mean_score
 from sklearn import metrics as sk
 
 from imbbench import InputError
-from imbbench.metrics import Costs, fold_metrics, savings
+from imbbench.metrics.fold import fold_metrics
 
 # Few distinct scores, so that ties abound.
 ROW = st.tuples(st.integers(0, 1), st.integers(0, 8), st.integers(0, 1))

@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 import imbbench
-from imbbench.runner import fingerprint, resources
+from imbbench.runner import resources
+from imbbench.runner.planning import fingerprint
 from imbbench_suites import keel
 from running import PLUGINS, cli, lines, run
 

@@ -4,7 +4,7 @@ import pytest
 
 from imbbench.analysis.claims import judge
 from imbbench.analysis.words import p_text, score_text
-from imbbench.data.study import Claim, Experiment, Study
+from imbbench.catalogue.study import Claim, Experiment, Study
 from imbbench.site.build import build_site, build_study_site
 from simulated_results import simulate
 

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import imbbench
-from imbbench.plugins import load_registry
+from imbbench.plugins.loading import load_registry
 from running import cli, run
 
 HOOK = "import imbbench\n@imbbench.hookimpl\ndef imbbench_register(registry):\n    "

@@ -8,7 +8,7 @@ from sklearn.base import clone
 from sklearn.model_selection import cross_val_score
 
 import imbbench
-from imbbench.plugins import load_registry
+from imbbench.plugins.loading import load_registry
 from imbbench.spec.cross import cross, uncross
 from imbbench.spec.parse import parse, parse_step, split_list
 from imbbench.spec.spelling import respell

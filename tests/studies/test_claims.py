@@ -10,7 +10,7 @@ from scipy import stats
 
 from imbbench import InputError
 from imbbench.analysis.claims import judge
-from imbbench.data.study import Claim, Experiment, Study
+from imbbench.catalogue.study import Claim, Experiment, Study
 from simulated_results import failing, simulate
 
 SKILLS = {"good": 0.7, "twin": 0.7, "poor": 0.6}

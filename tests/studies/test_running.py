@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import imbbench
-from imbbench import studies
-from imbbench.data.study import read_study
-from imbbench.plugins import load_registry
+from imbbench.api import studies
+from imbbench.catalogue.study import read_study
+from imbbench.plugins.loading import load_registry
 from running import cli
 
 STUDY = """

@@ -14,10 +14,10 @@ __all__ = ["TableOptions", "load_table"]
 
 
 def load_table(
-    source: "Path | str | pd.DataFrame",
+    source: Path | str | pd.DataFrame,
     options: TableOptions | None = None,
     name: str | None = None,
-) -> "Dataset":
+) -> Dataset:
     """Read a table as a data set, whose `report` says what was understood and left out."""
     from imbbench.data.table.assemble import load
 

@@ -12,8 +12,8 @@ import pyarrow as pa
 from imbbench.data.copies import row_ids
 from imbbench.data.dataset import Dataset
 from imbbench.data.table.columns import read_column
-from imbbench.data.table.files import read_file, table_name
-from imbbench.data.table.frames import read_frame
+from imbbench.data.table.formats.files import read_file, table_name
+from imbbench.data.table.formats.frames import read_frame
 from imbbench.data.table.names import counted, listed, quoted
 from imbbench.data.table.options import TableOptions
 from imbbench.data.table.oversampling import without_oversampling

@@ -1,7 +1,6 @@
 """A table as its file holds it, before any column has a role, and the limits on its size."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import pyarrow as pa
 
@@ -14,7 +13,7 @@ MAX_TEXT_BYTES = 8 * 10**9
 MAX_WORKBOOK_BYTES = 100 * 10**6
 MAX_ARFF_BYTES = 200 * 10**6
 
-Cells: TypeAlias = pa.ChunkedArray
+type Cells = pa.ChunkedArray
 
 
 @dataclass(frozen=True)

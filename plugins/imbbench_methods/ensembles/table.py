@@ -29,7 +29,7 @@ class Table:
     def all_rows(self) -> np.ndarray:
         return np.arange(len(self), dtype=np.uint32)
 
-    def take(self, rows: np.ndarray) -> "Table":
+    def take(self, rows: np.ndarray) -> Table:
         return Table(self.X.take(rows, axis=0))
 
 
@@ -63,18 +63,18 @@ class Sample:
         """The majority rows of the whole table."""
         return np.flatnonzero(~self.is_minority)
 
-    def on(self, *rows: np.ndarray) -> "Sample":
+    def on(self, *rows: np.ndarray) -> Sample:
         """The same table, with only these rows taking part."""
         return Sample(self.table, self.is_minority, self.weights, np.concatenate(rows))
 
-    def compact(self) -> "Sample":
+    def compact(self) -> Sample:
         """The same sample, with a table of only the rows that take part."""
         if self.rows is None:
             return self
         weights = None if self.weights is None else self.weights[self.rows]
         return Sample(self.table.take(self.rows), self.is_minority[self.rows], weights)
 
-    def with_synthetic(self, X: np.ndarray, weight: float = 1.0) -> "Sample":
+    def with_synthetic(self, X: np.ndarray, weight: float = 1.0) -> Sample:
         """The sample followed by the minority rows `X`, each of `weight` if it has weights."""
         if not len(X):
             return self

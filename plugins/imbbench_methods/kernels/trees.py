@@ -48,7 +48,7 @@ class Trees:
         add_leaf_values(self.links, self.numbers, self.sizes, columns, sums)
         return sums
 
-    def with_values(self, values: np.ndarray) -> "Trees":
+    def with_values(self, values: np.ndarray) -> Trees:
         """The same splits with other node values."""
         numbers = self.numbers.copy()
         numbers[:, 1] = values

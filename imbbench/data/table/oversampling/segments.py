@@ -59,7 +59,7 @@ class Cloud:
     steps: np.ndarray
 
     @classmethod
-    def of(cls, X: pd.DataFrame, rows: np.ndarray, steps: dict[str, float]) -> "Cloud":
+    def of(cls, X: pd.DataFrame, rows: np.ndarray, steps: dict[str, float]) -> Cloud:
         points = np.nan_to_num(np.column_stack([X[name].to_numpy()[rows] for name in steps]))
         # Distances must stay finite.
         return cls(
@@ -71,10 +71,10 @@ class Cloud:
     def __len__(self) -> int:
         return len(self.points)
 
-    def take(self, rows: np.ndarray | slice) -> "Cloud":
+    def take(self, rows: np.ndarray | slice) -> Cloud:
         return Cloud(self.points[rows], self.counts[rows], self.steps)
 
-    def distinct(self) -> tuple["Cloud", np.ndarray]:
+    def distinct(self) -> tuple[Cloud, np.ndarray]:
         """Each point once, and where each went."""
         ids = row_ids(list(self.points.T))
         _, first, counts = np.unique(ids, return_index=True, return_counts=True)

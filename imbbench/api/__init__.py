@@ -1,0 +1,1 @@
+"""The Python API: what the command line does, as functions."""

@@ -1,0 +1,1 @@
+"""Turns each file format into raw cells."""

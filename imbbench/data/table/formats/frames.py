@@ -1,0 +1,58 @@
+"""Reads tables whose columns already have types: DataFrames and Parquet files."""
+
+from itertools import chain
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as parquet
+
+from imbbench.data.table import raw
+from imbbench.data.table.header import HEAD_ROWS
+from imbbench.data.table.names import unique_names
+from imbbench.data.table.numbers import writes_decimal_commas
+from imbbench.errors import InputError
+
+
+def read_frame(frame: pd.DataFrame) -> raw.RawTable:
+    """The index is not read."""
+    raw.check_shape(*frame.shape)
+    header = [" ".join(map(str, name)) if isinstance(name, tuple) else name for name in frame]
+    return _typed(header, [_cells(column) for _, column in frame.items()])
+
+
+def read_parquet(path: Path) -> raw.RawTable:
+    with parquet.ParquetFile(path) as file:
+        # pandas stores its index last, where it would be taken for the label.
+        index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
+        names = sorted(file.schema_arrow.names, key=lambda name: name not in index)
+        raw.check_shape(file.metadata.num_rows, len(names))
+        # A column at a time, since the reader's buffers are as large as what it reads.
+        parts = (file.read([name], use_threads=False) for name in dict.fromkeys(names))
+        pairs = [pair for part in parts for pair in zip(part.schema.names, part, strict=True)]
+    return _typed([name for name, _ in pairs], [cells for _, cells in pairs])
+
+
+def _cells(column: pd.Series) -> raw.Cells:
+    if isinstance(column.dtype, pd.PeriodDtype):
+        column = column.dt.to_timestamp()
+    try:
+        cells = pa.array(column, from_pandas=True)
+    except pa.ArrowException, TypeError, OverflowError:
+        # Mixed objects, such as numbers with a stray word, are read as a CSV file's cells are.
+        cells = pa.array(column.astype(object).map(str, na_action="ignore"), from_pandas=True)
+    if isinstance(column.dtype, pd.CategoricalDtype) and column.cat.categories.dtype == "interval":
+        cells = pa.array(column.cat.rename_categories(str), from_pandas=True)
+    return cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells])
+
+
+def _typed(header: list[object], columns: list[raw.Cells]) -> raw.RawTable:
+    if not columns or not len(columns[0]):
+        raise InputError("the table is empty")
+    texts = (
+        cells[:HEAD_ROWS].drop_null().to_pylist()
+        for cells in columns
+        if cells.type in (pa.string(), pa.large_string())
+    )
+    named = dict(zip(unique_names(header), columns, strict=True))
+    return raw.RawTable(named, writes_decimal_commas(chain.from_iterable(texts)))

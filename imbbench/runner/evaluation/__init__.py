@@ -1,0 +1,1 @@
+"""Fits and scores pipelines on one fold, inside a worker."""

@@ -1,0 +1,1 @@
+"""Turns a request into folds and pipelines, before anything is fitted."""

@@ -1,0 +1,1 @@
+"""Starts, feeds and watches worker processes, here or on a cluster."""
