@@ -8,7 +8,8 @@ from imbbench.plugins.hookspecs import hookimpl
 from imbbench.plugins.registry import Registry
 
 if TYPE_CHECKING:
-    from imbbench.api.functions import compare, leaderboard, pipeline, run, study
+    from imbbench.api.comparing import compare
+    from imbbench.api.functions import leaderboard, pipeline, run, study
     from imbbench.data.dataset import Dataset
     from imbbench.store.reader import load
     from imbbench.store.results import Results
@@ -31,7 +32,7 @@ __all__ = [
 
 # Imported on first use, so that `imbbench list` and plugin hooks never wait for NumPy.
 _LAZY = {
-    "compare": "imbbench.api.functions",
+    "compare": "imbbench.api.comparing",
     "leaderboard": "imbbench.api.functions",
     "pipeline": "imbbench.api.functions",
     "run": "imbbench.api.functions",

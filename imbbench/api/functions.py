@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from imblearn.pipeline import Pipeline
 
     from imbbench.analysis.claims import Findings
-    from imbbench.analysis.comparison import Comparison
     from imbbench.data.dataset import Copies
     from imbbench.store.results import Results
 
@@ -106,43 +105,6 @@ def pipeline(
     return build_pipeline(parsed, context)
 
 
-def compare(
-    source: Results | pd.DataFrame | Path | str,
-    *,
-    run: int | None = None,
-    with_published: bool = False,
-    **options: Any,
-) -> Comparison:
-    """Rank methods and test their differences.
-
-    Args:
-        source: Results or their folder; or a table or CSV file with a data set a row and a
-            method a column.
-        run: Compare only this run of the folder.
-        options: The flags of `imbbench compare`, such as `metric`, `unit`, `by` and `baseline`.
-    """
-    from imbbench.analysis.compare import compare as compare_scores
-    from imbbench.spec.spelling import respell
-    from imbbench.store.reader import load
-    from imbbench.store.results import Results
-    from imbbench.store.schema import is_bundle
-
-    if isinstance(source, str | Path) and (
-        Path(source).is_dir() or is_bundle(source) or not Path(source).suffix
-    ):
-        source = load(source, run)
-    if not isinstance(source, Results) and (with_published or run is not None):
-        raise InputError("--run and --with-published need a folder of results, not a plain table")
-    if isinstance(source, Results):
-        source = _among_published(source) if with_published else source
-        steps = [(p.spec, p.features, p.sampler, p.classifier) for p in source.pipelines.values()]
-        known = {name for names in steps for name in names}
-        if options.get("baseline"):
-            options["baseline"] = respell(options["baseline"], known)
-        options["only"] = [respell(name, known) for name in options.get("only", ())]
-    return compare_scores(source, **options)
-
-
 def leaderboard(
     *sources: Results | Path | str,
     site: Path | str | None = None,
@@ -168,7 +130,7 @@ def leaderboard(
     findings = []
     if sources:
         results = merge([s if isinstance(s, Results) else load(s, run) for s in sources])
-        results = _among_published(results) if with_published else results
+        results = among_published(results) if with_published else results
     else:
         registry = load_registry()
         results, findings = published(registry), all_published_findings(registry)
@@ -179,7 +141,7 @@ def leaderboard(
     return build_site(results, Path(site), metric, findings)
 
 
-def _among_published(results: Results) -> Results:
+def among_published(results: Results) -> Results:
     from imbbench.api.published import join
     from imbbench.runner.progress import Reporter
 
