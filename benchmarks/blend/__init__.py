@@ -1,0 +1,1 @@
+"""How `auto_blend` was designed and judged."""
