@@ -48,7 +48,9 @@ def _assemble(table: RawTable, options: TableOptions, name: str) -> Dataset:
     rows, row_notes = usable_rows(table, roles)
     cells = table.columns
     labels = sorted_levels(read_text(at(cells.pop(roles.target), rows)), merge=True)
-    level = class_level(labels, roles.target, options.positive, guessed=options.target is None)
+    level = class_level(
+        labels, roles.target, next(iter(options.positive), None), guessed=options.target is None
+    )
     groups = time = None
     if roles.group:
         groups, alone = read_groups(at(cells[roles.group], rows))
@@ -61,10 +63,10 @@ def _assemble(table: RawTable, options: TableOptions, name: str) -> Dataset:
     y = (labels.codes == level).astype(np.int64)
     dataset, copy_notes = without_oversampling(
         Dataset(name, X, y, rows=rows, groups=groups, time=time, amount=roles.amount),
-        options.keep_oversampled,
+        options.keep_oversampled or options.allow_synthetic,
     )
     # Only now is it known which class is rarer: oversampling hides it.
-    if options.positive is None and 2 * dataset.y.sum() > len(dataset.y):
+    if not options.positive and 2 * dataset.y.sum() > len(dataset.y):
         level, dataset = 1 - level, replace(dataset, y=1 - dataset.y)
     positive = labels.spellings[level].as_py()
     check_class_sizes(dataset.y, positive)
