@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from sklearn.model_selection import check_cv
 from sklearn.utils import check_random_state
 
+from imbbench.data.context import FoldContext
 from imbbench.data.copies import Columns, columns_of, row_hashes, row_ids, stay_together
 from imbbench.data.dataset import Copies
 from imbbench.data.partition import merge_units, most_folds, stratified_folds, time_blocks
@@ -73,10 +74,16 @@ class InnerFolds:
         return replace(self, followed=_Followed(row_hashes(_plain_columns(X)), groups, time))
 
     def split(
-        self, X: ArrayLike, y: ArrayLike, groups: np.ndarray | None = None
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        groups: ArrayLike | None = None,
+        *,
+        time: ArrayLike | None = None,
+        context: FoldContext | None = None,
     ) -> Iterator[TrainTest]:
-        """The (training, test) positions of each fold. `groups` overrides any that are followed."""
-        fold_of_row = self._assign(X, y, groups)
+        """The (training, test) positions of each fold. `groups` and `time` override `context`."""
+        fold_of_row = self._assign(X, y, self._facts(X, groups, time, context))
         count, asked = fold_of_row.max() + 1, self.get_n_splits()
         if count < asked:
             message = f"{count} inner folds, not {asked}: too few distinct minority rows"
@@ -91,21 +98,24 @@ class InnerFolds:
     ) -> int:
         """How many folds `split` gives for these rows, or without rows, how many are asked for."""
         if X is not None and y is not None:
-            return int(self._assign(X, y, groups).max()) + 1
+            return int(self._assign(X, y, self._facts(X, groups, None, None)).max()) + 1
         return _USUAL_SPLITS if self.n_splits is None else self.n_splits
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         # Immutable, and `clone` would otherwise copy the followed rows for every fit.
         return self
 
-    def _assign(self, X: ArrayLike, y: ArrayLike, groups: np.ndarray | None) -> np.ndarray:
+    def _assign(self, X: ArrayLike, y: ArrayLike, context: FoldContext) -> np.ndarray:
         folds = self.get_n_splits()
         minority = _is_minority(y)
-        columns = _collapsed_columns(X)
+        columns = _collapsed_columns(X, context.categories)
         ids = row_ids(columns)
-        together = stay_together(self.copies, columns, ids, minority)
+        copies = context.copies if self.copies == "auto" else self.copies
+        together = stay_together(copies, columns, ids, minority)
         units = ids if together else np.arange(len(ids))
-        known, groups, time = self._context(X, len(ids), groups)
+        known = np.ones(len(ids), dtype=bool) if context.synthetic is None else ~context.synthetic
+        real = context.take(np.flatnonzero(known)) if known.any() else FoldContext()
+        groups, time = real.groups, real.time
         rng = np.random.default_rng(self.seed)
 
         if time is not None:
@@ -123,27 +133,36 @@ class InnerFolds:
         folds = _at_least_two(min(folds, most_folds(minority, units)))
         return stratified_folds(minority, units, folds, rng)
 
-    def _context(
-        self, X: ArrayLike, rows: int, groups: np.ndarray | None
-    ) -> tuple[np.ndarray, np.ndarray | None, np.ndarray | None]:
-        """Which rows have a known group or time, and those rows' groups and times."""
-        if groups is not None or self.followed is None:
-            return np.ones(rows, dtype=bool), None if groups is None else np.asarray(groups), None
-        positions = self.followed.positions(X)
-        known = positions >= 0
-        if not known.any():
-            message = "inner folds ignore groups and time, since an earlier step changed every row"
-            warnings.warn(message, Adaptation, stacklevel=2)
-            return known, None, None
-        groups, time = (
-            None if values is None else values[positions[known]]
-            for values in (self.followed.groups, self.followed.time)
-        )
-        return known, groups, time
+    def _facts(
+        self,
+        X: ArrayLike,
+        groups: ArrayLike | None,
+        time: ArrayLike | None,
+        context: FoldContext | None,
+    ) -> FoldContext:
+        if context is None:
+            context = FoldContext()
+            if self.followed is not None and groups is None:
+                context = FoldContext(self.followed.groups, self.followed.time)
+                context = context.take(self.followed.positions(X))
+                if context.synthetic is not None and context.synthetic.all():
+                    message = "inner folds ignore groups and time, since every row was changed"
+                    warnings.warn(message, Adaptation, stacklevel=2)
+            if isinstance(X, np.ndarray):
+                context = replace(context, categories=tuple(one_hot_blocks(X)))
+        if groups is not None:
+            context = replace(context, groups=np.asarray(groups))
+        return context if time is None else replace(context, time=np.asarray(time))
 
 
 def inner_splits(
-    cv: Any, X: ArrayLike, y: ArrayLike, *, random_state: Any = None, n_splits: int = _USUAL_SPLITS
+    cv: Any,
+    X: ArrayLike,
+    y: ArrayLike,
+    *,
+    context: FoldContext | None = None,
+    random_state: Any = None,
+    n_splits: int = _USUAL_SPLITS,
 ) -> list[TrainTest]:
     """The folds that a method's `cv` parameter stands for; none if the rows cannot be split.
 
@@ -163,7 +182,7 @@ def inner_splits(
     elif cv.seed is None:
         cv = replace(cv, seed=check_random_state(random_state).randint(2**31 - 1))
     try:
-        return list(cv.split(X, y))
+        return list(cv.split(X, y, context=context))
     except TooFewRows:
         return []
 
@@ -190,10 +209,9 @@ def _plain_columns(X: ArrayLike) -> Columns:
     return list(array.T) if array.dtype.kind in "biuf" else columns_of(pd.DataFrame(array))
 
 
-def _collapsed_columns(X: ArrayLike) -> Columns:
+def _collapsed_columns(X: ArrayLike, blocks: tuple[range, ...]) -> Columns:
     """The columns, with each one-hot block as one again: its parts are far from independent."""
     columns = _plain_columns(X)
-    if not isinstance(X, np.ndarray) or not (blocks := one_hot_blocks(X)):
-        return columns
-    levels = [X[:, block.start : block.stop].argmax(axis=1) for block in blocks]
-    return [*columns[: blocks[0].start], *levels]
+    coded = {column for block in blocks for column in block}
+    levels = [np.asarray(X)[:, block.start : block.stop].argmax(axis=1) for block in blocks]
+    return [*(column for place, column in enumerate(columns) if place not in coded), *levels]
