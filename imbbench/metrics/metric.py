@@ -50,6 +50,16 @@ class Metric:
     def _function(self) -> Callable[..., Any]:
         return resolve(self.entry.function)
 
+    @property
+    def lacks_parameters(self) -> bool:
+        """Whether it cannot be called as it stands. One that does not import fails when called."""
+        try:
+            parameters = list(inspect.signature(self._function).parameters.values())
+        except Exception:
+            return False
+        rest = parameters[_INPUTS[self.entry.reads] + len(self.arguments) :]
+        return any(p.default is p.empty and p.kind is p.POSITIONAL_OR_KEYWORD for p in rest)
+
     def of(self, *inputs: Any) -> Any:
         """The registered function's value on the inputs that its entry `reads`."""
         return self._function(*inputs, *self.arguments)
@@ -85,7 +95,7 @@ def find_metric(text: str, registry: Registry) -> Metric:
     if name not in registry.metrics:
         raise unknown("metric", name, registry.metrics)
     entry = registry.metrics[name]
-    if entry.reads == "rows" and not (values or named):
+    if not (values or named or Metric(entry).lacks_parameters):
         return Metric(entry)
     inputs = _INPUTS[entry.reads]
     try:

@@ -8,11 +8,11 @@ import cloudpickle
 
 from imbbench.errors import InputError, first_line
 from imbbench.metrics.builtin import METRICS
+from imbbench.metrics.costs import Costs
 from imbbench.plugins.entries import Method
 from imbbench.plugins.loading import FILE_MODULE_PREFIX
-from imbbench.runner import batching, resources
+from imbbench.runner import batching, derived, resources
 from imbbench.runner.evaluation.task import Setup, Task
-from imbbench.runner.planning import derived
 from imbbench.runner.planning.describe import describe_methods, describe_run
 from imbbench.runner.planning.fingerprint import package_of
 from imbbench.runner.planning.plan import Pending, Plan, peek_pending, pending
@@ -53,7 +53,12 @@ def execute(plan: Plan, local: LocalExecutor, writer: Writer, reporter: Reporter
         if executor:
             _fit(plan, work, executor, record, writer, reporter)
     writer.commit()
-    derived.fill(writer, plan.derived, reporter.say)
+    derived.fill(
+        writer,
+        plan.derived,
+        Costs.parse(plan.request.cost) if plan.request.cost else None,
+        reporter.say,
+    )
     writer.commit()
     return record
 
@@ -125,7 +130,7 @@ def record_run(plan: Plan, writer: Writer) -> RunRecord:
         pipelines=plan.pipelines,
         pipeline_ids={p.spec: writer.add_pipeline(p.spec, p.code_hash) for p in plan.pipelines},
         methods=describe_methods(plan.specs, plan.registry),
-        metrics=[*built_in, *(metric.info for metric in plan.derived)],
-        derived={metric.info.name: metric.key for metric in plan.derived},
+        metrics=[*built_in, *(derived.metric.info for derived in plan.derived)],
+        derived={derived.metric.name: derived.key for derived in plan.derived},
     )
     return writer.add_run(record)

@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from imbbench.store import schema
 from imbbench.store.reader import history, store_file
@@ -23,9 +24,9 @@ def pack(folder: Path, run: int | None = None) -> bytes:
         for fold in next(iter(by_spec.values())).fold_ids[dataset]
         for pipeline in (CONSTANT, *(r.pipeline_ids[spec] for spec, r in by_spec.items()))
     ]
-    with closing(sqlite3.connect(":memory:", uri=True)) as bundle:
+    with closing(sqlite3.connect(":memory:")) as bundle, TemporaryDirectory() as scratch:
         bundle.executescript(schema.SCHEMA)
-        bundle.execute("ATTACH ? AS source", (store_file(folder).resolve().as_uri(),))
+        bundle.execute("ATTACH ? AS source", (str(store_file(folder).resolve()),))
         bundle.execute("CREATE TEMP TABLE wanted (fold, pipeline)")
         bundle.executemany("INSERT INTO wanted VALUES (?, ?)", sorted(wanted))
         bundle.executemany(
@@ -36,7 +37,7 @@ def pack(folder: Path, run: int | None = None) -> bytes:
         bundle.executescript(
             """
             INSERT INTO main.folds SELECT id, key, repeat, fold, seed, train_rows, train_positives,
-                test_rows, constant, NULL, NULL, NULL
+                test_rows, constant, NULL, NULL, NULL, NULL
                 FROM source.folds WHERE id IN (SELECT fold FROM wanted);
             INSERT INTO main.pipelines SELECT * FROM source.pipelines
                 WHERE id IN (SELECT pipeline FROM wanted);
@@ -44,12 +45,15 @@ def pack(folder: Path, run: int | None = None) -> bytes:
                 USING (fold, pipeline);
             INSERT INTO main.derived SELECT d.* FROM source.derived d JOIN wanted
                 USING (fold, pipeline);
-            VACUUM main;
             """
         )
-        return lzma.compress(bundle.serialize())
+        packed = Path(scratch, schema.FILE_NAME)
+        bundle.execute("VACUUM main INTO ?", (str(packed),))
+        return lzma.compress(packed.read_bytes())
 
 
 def _portable(record: RunRecord, number: int) -> str:
     command = record.info.command.partition(" --out ")[0]
-    return replace(record, info=replace(record.info, number=number, command=command)).to_json()
+    info = replace(record.info, number=number, command=command, options={})
+    methods = [replace(m, plugin_file=Path(m.plugin_file).name) for m in record.methods]
+    return replace(record, info=info, methods=methods).to_json()

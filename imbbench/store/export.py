@@ -34,8 +34,15 @@ def _score_pieces(results: Results) -> Iterator[pd.DataFrame]:
     cells = table.loc[table["status"] == "ok", ["dataset", "pipeline"]].drop_duplicates()
     if cells.empty:
         yield pd.DataFrame(columns=list(SCORE_COLUMNS))
+    # Data sets with other classes share one header.
+    classes = (results.datasets[name].classes for name in cells["dataset"].unique())
+    names = [
+        f"score_{label}" if label is not None else "score" for c in classes for label in c or [None]
+    ]
+    columns = [*SCORE_COLUMNS[:-2], *dict.fromkeys(names), "prediction"]
+    types = {} if set(names) == {"score"} else {"label": "str", "prediction": "str"}
     for dataset, pipeline in cells.itertuples(index=False):
-        yield results.scores(dataset, pipeline)
+        yield results.scores(dataset, pipeline).reindex(columns=columns).astype(types)
 
 
 def _write_csv(pieces: Iterator[pa.Table], file: BinaryIO) -> None:

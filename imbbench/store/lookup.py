@@ -1,56 +1,66 @@
 """Small queries that the runner and the reader share."""
 
+import json
 import sqlite3
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
+from imbbench.metrics.fold import constant_predictor
+from imbbench.metrics.scored import Scored
 from imbbench.store.schema import LABEL_TYPE, ROW_TYPE, SCORE_TYPE
 
 
 @dataclass(frozen=True, eq=False)
 class TestRows:
-    """`prior` is the share of positives among the fold's training rows."""
+    """A stored fold. `shares` has each class's share of its training rows."""
 
+    id: int
     repeat: int
     fold: int
     rows: np.ndarray
     labels: np.ndarray
     amounts: np.ndarray | None
-    prior: float
+    shares: np.ndarray
+
+    def constant(self) -> Scored:
+        """What the constant predictor says of these rows."""
+        output = constant_predictor(self.shares, len(self.rows))
+        return Scored(self.labels, *output, amounts=self.amounts)
 
 
 def test_rows(connection: sqlite3.Connection, fold_id: int) -> TestRows:
-    repeat, fold, rows, labels, amounts, prior = connection.execute(
-        "SELECT repeat, fold, rows, labels, amounts, 1.0 * train_positives / train_rows "
-        "FROM folds WHERE id = ?",
-        (fold_id,),
-    ).fetchone()
+    cursor = connection.execute("SELECT * FROM folds WHERE id = ?", (fold_id,))
+    fold = dict(zip((name for name, *_ in cursor.description), cursor.fetchone(), strict=True))
+    two_classes = [fold["train_rows"] - fold["train_positives"], fold["train_positives"]]
+    counts = json.loads(fold.get("train_counts") or "null") or two_classes
     return TestRows(
-        repeat,
-        fold,
-        np.frombuffer(rows, ROW_TYPE).astype(np.int64),
-        np.frombuffer(labels, LABEL_TYPE).astype(np.int64),
-        None if amounts is None else np.frombuffer(amounts, SCORE_TYPE),
-        prior,
+        fold_id,
+        fold["repeat"],
+        fold["fold"],
+        np.frombuffer(fold["rows"], ROW_TYPE).astype(np.int64),
+        np.frombuffer(fold["labels"], LABEL_TYPE).astype(np.int64),
+        None if fold["amounts"] is None else np.frombuffer(fold["amounts"], SCORE_TYPE),
+        np.array(counts) / fold["train_rows"],
     )
 
 
-def output(
-    connection: sqlite3.Connection, fold_id: int, pipeline_id: int
-) -> tuple[np.ndarray, np.ndarray] | None:
-    """The scores and the predictions, if the result is `ok`."""
+def output(connection: sqlite3.Connection, test: TestRows, pipeline_id: int) -> Scored | None:
+    """What a pipeline said of a fold's rows, if its result is `ok`."""
     found = connection.execute(
-        "SELECT scores, predictions FROM outputs "
-        "WHERE fold = ? AND pipeline = ? AND scores IS NOT NULL",
-        (fold_id, pipeline_id),
+        "SELECT scores, predictions, brier IS NOT NULL FROM outputs JOIN results "
+        "USING (fold, pipeline) WHERE fold = ? AND pipeline = ? AND scores IS NOT NULL",
+        (test.id, pipeline_id),
     ).fetchone()
     if found is None:
         return None
-    scores = np.frombuffer(found[0], SCORE_TYPE)
-    predictions = np.unpackbits(np.frombuffer(found[1], np.uint8), count=len(scores))
-    return scores, predictions.astype(np.int64)
+    scores, predictions = np.frombuffer(found[0], SCORE_TYPE), np.frombuffer(found[1], LABEL_TYPE)
+    if len(test.shares) == 2:
+        predictions = np.unpackbits(predictions, count=len(scores))
+    else:
+        scores = scores.reshape(len(predictions), -1)
+    return Scored(test.labels, scores, predictions.astype(np.int64), bool(found[2]), test.amounts)
 
 
 def statuses(

@@ -39,6 +39,8 @@ def merge(parts: Sequence[Results]) -> Results:
         metrics={name: info for part in parts for name, info in part.metrics.items()},
         runs=tuple(run for part in parts for run in part.runs),
         scores=lambda *cell: parts[owner.get(cell, 0)].scores(*cell),
+        outputs=lambda *cell: parts[owner.get(cell, 0)].outputs(*cell),
+        held_out=tuple(score for part in parts for score in part.held_out),
         failures=lambda: owned([part.failures() for part in parts]),
     )
 
@@ -69,9 +71,9 @@ def check_comparable(parts: Sequence[Results]) -> None:
 
 
 def check_protocol(first: Mapping[str, Any], second: Mapping[str, Any]) -> None:
-    for name, value in second.items():
-        if first.get(name) != value:
-            raise InputError(f"{_REFUSAL}: {name} is {first.get(name)} in one, {value} in another")
+    for name in {**first, **second}:
+        if (one := first.get(name)) != (other := second.get(name)):
+            raise InputError(f"{_REFUSAL}: {name} is {one} in one, {other} in another")
 
 
 def check_same_data(first: DatasetInfo, second: DatasetInfo) -> None:

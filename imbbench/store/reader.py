@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -10,12 +10,20 @@ import numpy as np
 import pandas as pd
 
 from imbbench.errors import InputError
+from imbbench.metrics.scored import Scored
 from imbbench.store import lookup, schema
 from imbbench.store.records import RunRecord, current_cells, read_records
-from imbbench.store.results import RESULT_COLUMNS, SCORE_COLUMNS, Results, combined_datasets
+from imbbench.store.results import (
+    RESULT_COLUMNS,
+    SCORE_COLUMNS,
+    DatasetInfo,
+    Results,
+    combined_datasets,
+)
 from imbbench.store.schema import CONSTANT, METRIC_COLUMNS
 
-Cells = Mapping[str, Mapping[str, RunRecord]]
+type Cells = Mapping[str, Mapping[str, RunRecord]]
+type Outputs = list[tuple[lookup.TestRows, Scored]]
 FAILURE_COLUMNS = ("dataset", "pipeline", "repeat", "fold", "status", "note", "traceback")
 _CHUNK_ROWS = 100_000
 
@@ -69,6 +77,7 @@ def load(folder: Path | str, run: int | None = None) -> Results:
         for name, key in derived.items():
             table, folds = _with_derived(connection, name, key, [table, folds])
     specs = {spec for by_spec in cells.values() for spec in by_spec}
+    outputs = partial(_outputs, path, {} if schema.is_bundle(path) else cells)
     return Results(
         table=table[[*RESULT_COLUMNS, *metrics]],
         folds=folds.reindex(
@@ -79,7 +88,10 @@ def load(folder: Path | str, run: int | None = None) -> Results:
         methods={method.name: method for record in records for method in record.methods},
         metrics=metrics,
         runs=tuple(record.info for record in records),
-        scores=partial(_scores, path, {} if schema.is_bundle(path) else cells),
+        scores=partial(_scores, outputs, datasets),
+        outputs=outputs,
+        held_out=tuple(records[-1].held_out),
+        folder=Path(folder),
         failures=partial(_failures, path, table.loc[table["status"] != "ok"]),
     )
 
@@ -143,21 +155,37 @@ def _frame(cursor: sqlite3.Cursor, dtypes: Mapping[str, str]) -> pd.DataFrame:
     return pd.concat(chunks, ignore_index=True)
 
 
-def _scores(path: Path, cells: Cells, dataset: str, pipeline: str) -> pd.DataFrame:
-    nothing = pd.DataFrame(columns=list(SCORE_COLUMNS))
+def _outputs(path: Path, cells: Cells, dataset: str, pipeline: str) -> Outputs:
     if (record := cells.get(dataset, {}).get(pipeline)) is None:
-        return nothing
-    parts = []
+        return []
     with schema.reading(path) as connection:
-        for fold_id in record.fold_ids[dataset]:
-            if output := lookup.output(connection, fold_id, record.pipeline_ids[pipeline]):
-                test = lookup.test_rows(connection, fold_id)
-                position = (np.full(len(test.rows), n) for n in (test.repeat, test.fold))
-                parts.append((*position, test.rows, test.labels, *output))
+        tests = [lookup.test_rows(connection, fold_id) for fold_id in record.fold_ids[dataset]]
+        number = record.pipeline_ids[pipeline]
+        return [(t, scored) for t in tests if (scored := lookup.output(connection, t, number))]
+
+
+def _scores(
+    outputs: Callable[[str, str], Outputs],
+    datasets: Mapping[str, DatasetInfo],
+    dataset: str,
+    pipeline: str,
+) -> pd.DataFrame:
+    parts = [
+        (
+            *(np.full(len(test.rows), number) for number in (test.repeat, test.fold)),
+            *(test.rows, test.labels, scored.scores, scored.predictions),
+        )
+        for test, scored in outputs(dataset, pipeline)
+    ]
     if not parts:
-        return nothing
-    columns = (dataset, pipeline, *map(np.concatenate, zip(*parts, strict=True)))
-    return pd.DataFrame(dict(zip(SCORE_COLUMNS, columns, strict=True)))
+        return pd.DataFrame(columns=list(SCORE_COLUMNS))
+    repeat, fold, row, label, score, prediction = map(np.concatenate, zip(*parts, strict=True))
+    scores = {"score": score}
+    if classes := datasets[dataset].classes:
+        scores = {f"score_{name}": column for name, column in zip(classes, score.T, strict=True)}
+        label, prediction = (np.array(classes)[codes] for codes in (label, prediction))
+    place = {"dataset": dataset, "pipeline": pipeline, "repeat": repeat, "fold": fold, "row": row}
+    return pd.DataFrame({**place, "label": label, **scores, "prediction": prediction})
 
 
 def _failures(path: Path, failed: pd.DataFrame) -> pd.DataFrame:

@@ -4,9 +4,11 @@ import json
 import sqlite3
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from typing import Any, Self
 
 from imbbench.metrics.info import MetricInfo
-from imbbench.store.results import DatasetInfo, MethodInfo, PipelineInfo, RunInfo
+from imbbench.store.migration import upgrade_records
+from imbbench.store.results import DatasetInfo, HeldOutScore, MethodInfo, PipelineInfo, RunInfo
 
 
 @dataclass(frozen=True)
@@ -27,20 +29,24 @@ class RunRecord:
     methods: Sequence[MethodInfo]
     metrics: Sequence[MetricInfo]
     derived: Mapping[str, str]
+    held_out: Sequence[HeldOutScore] = ()
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))
 
     @classmethod
-    def from_json(cls, text: str) -> RunRecord:
-        fields = json.loads(text)
-        fields["info"] = RunInfo(**fields["info"])
-        for name, kind in _LISTS.items():
-            fields[name] = [
-                kind(**{k: tuple(v) if isinstance(v, list) else v for k, v in item.items()})
-                for item in fields[name]
-            ]
-        return cls(**fields)
+    def of(cls, fields: dict[str, Any]) -> Self:
+        """From parsed JSON."""
+        lists = {
+            name: [kind(**{k: _frozen(v) for k, v in item.items()}) for item in fields[name]]
+            for name, kind in _LISTS.items()
+            if name in fields
+        }
+        return cls(**fields | lists | {"info": RunInfo(**fields["info"])})
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value
 
 
 _LISTS: dict[str, type] = {
@@ -48,12 +54,15 @@ _LISTS: dict[str, type] = {
     "pipelines": PipelineInfo,
     "methods": MethodInfo,
     "metrics": MetricInfo,
+    "held_out": HeldOutScore,
 }
 
 
 def read_records(connection: sqlite3.Connection) -> list[RunRecord]:
     rows = connection.execute("SELECT record FROM runs ORDER BY number")
-    return [RunRecord.from_json(text) for (text,) in rows]
+    records = [json.loads(text) for (text,) in rows]
+    upgrade_records(records)
+    return list(map(RunRecord.of, records))
 
 
 def current_cells(records: Sequence[RunRecord]) -> dict[str, dict[str, RunRecord]]:

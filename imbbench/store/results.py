@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from imbbench.metrics.info import MetricInfo
+from imbbench.metrics.scored import Scored
+from imbbench.store.lookup import TestRows
 
 RESULT_COLUMNS = ("dataset", "pipeline", "repeat", "fold", "seed", "status", "note")
 SCORE_COLUMNS = ("dataset", "pipeline", "repeat", "fold", "row", "label", "score", "prediction")
@@ -82,6 +85,11 @@ class PipelineInfo:
     `tuned_threshold(smote+xgboost)` has the sampler `smote`, the classifier
     `tuned_threshold(xgboost)`, the wrapper `tuned_threshold` and the base `xgboost`. Without a
     wrapper, `wrapper` is empty and `base` is the classifier. `methods` names every method in it.
+
+    Attributes:
+        sweep: The spec that `--sweep` made this one from. `swept` has what it set, as pairs
+            such as `("xgboost.max_depth", "3")`.
+        stored: It is no pipeline but the scores in `--baseline-column`, and cannot be fitted.
     """
 
     spec: str
@@ -92,6 +100,9 @@ class PipelineInfo:
     base: str
     methods: tuple[str, ...]
     code_hash: str
+    sweep: str = ""
+    swept: tuple[tuple[str, str], ...] = ()
+    stored: bool = False
 
 
 @dataclass(frozen=True)
@@ -117,6 +128,11 @@ class RunInfo:
 
     `protocol` holds folds, repeats, seed, scale and copies as they were asked for; results are
     ranked together only where it is equal. `metric` is the one that the run ranked by.
+
+    Attributes:
+        baseline: The spec of what is in use now, if the run named it.
+        cost: `--cost` as it was typed.
+        options: The keywords of `imbbench.run` that repeat it, with paths from the results folder.
     """
 
     number: int
@@ -126,6 +142,25 @@ class RunInfo:
     metric: str
     platform: str
     versions: Mapping[str, str]
+    baseline: str = ""
+    cost: str = ""
+    options: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class HeldOutScore:
+    """A metric on the `--test` file, with its 95% bootstrap interval.
+
+    With `against`, it is the pipeline's value less that of the baseline named there.
+    """
+
+    dataset: str
+    pipeline: str
+    metric: str
+    value: float
+    low: float
+    high: float
+    against: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -140,8 +175,12 @@ class Results:
             gets on each metric there (`fit_seconds` is NaN).
         runs: The runs that these results come from, oldest first.
         scores: `scores(dataset, pipeline)` gives `SCORE_COLUMNS` for its `ok` folds; no rows
-            where scores are not stored.
+            where scores are not stored. More than two classes have a `score_<class>` each,
+            and their names as `label` and `prediction`.
         failures: `failures()` gives `dataset, pipeline, repeat, fold, status, note, traceback`.
+        outputs: `outputs(dataset, pipeline)` gives each `ok` fold with its `Scored` rows.
+        held_out: The winner's and the baseline's scores on the `--test` file.
+        folder: Where they are stored, as it was named; None for merged or temporary results.
     """
 
     table: pd.DataFrame = field(repr=False)
@@ -153,6 +192,18 @@ class Results:
     runs: tuple[RunInfo, ...] = field(repr=False)
     scores: Callable[[str, str], pd.DataFrame] = field(repr=False)
     failures: Callable[[], pd.DataFrame] = field(repr=False)
+    outputs: Callable[[str, str], Iterable[tuple[TestRows, Scored]]] = field(
+        default=lambda *_: (), repr=False
+    )
+    held_out: tuple[HeldOutScore, ...] = field(default=(), repr=False)
+    folder: Path | None = field(default=None, repr=False)
+
+    @property
+    def cautions(self) -> list[str]:
+        """What to know before any ranking, such as columns that give the label away."""
+        prefix = "{}: " if len(self.datasets) > 1 else ""
+        return [prefix.format(n) + line for n, d in self.datasets.items() for line in d.cautions]
 
     def __repr__(self) -> str:
-        return f"<Results: {len(self.pipelines)} pipelines on {len(self.datasets)} data sets>"
+        size = f"<Results: {len(self.pipelines)} pipelines on {len(self.datasets)} data sets>"
+        return "\n".join([*self.cautions, size])

@@ -3,14 +3,15 @@
 import lzma
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from imbbench.errors import InputError
 
 FILE_NAME = "results.sqlite"
 BUNDLE_SUFFIX = ".sqlite.xz"
-FORMAT = 1
+FORMAT = 2
 APPLICATION_ID = int.from_bytes(b"imbb")
 BUSY_SECONDS = 300
 
@@ -44,7 +45,7 @@ CREATE TABLE runs (number INTEGER PRIMARY KEY, record TEXT NOT NULL);
 CREATE TABLE folds (
     id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, repeat INTEGER, fold INTEGER, seed INTEGER,
     train_rows INTEGER, train_positives INTEGER, test_rows INTEGER, constant TEXT,
-    rows BLOB, labels BLOB, amounts BLOB
+    rows BLOB, labels BLOB, amounts BLOB, train_counts TEXT
 );
 CREATE TABLE pipelines (
     id INTEGER PRIMARY KEY, spec TEXT NOT NULL, code TEXT NOT NULL, UNIQUE (spec, code)
@@ -54,11 +55,12 @@ CREATE TABLE results (
     {", ".join(f"{name} REAL" for name in METRIC_COLUMNS)},
     PRIMARY KEY (fold, pipeline)
 ) WITHOUT ROWID;
+-- Of two classes, a bit and a score a row. Of more, a byte, and a score for each class.
 CREATE TABLE outputs (
     fold INTEGER, pipeline INTEGER, traceback TEXT, predictions BLOB, scores BLOB,
     UNIQUE (fold, pipeline)
 );
--- Metrics that are worked out from stored scores: savings, and those of plugins.
+-- Metrics that are worked out from stored scores: those with costs, parameters or from plugins.
 CREATE TABLE derived (
     metric TEXT, fold INTEGER, pipeline INTEGER, value REAL, PRIMARY KEY (metric, fold, pipeline)
 ) WITHOUT ROWID;
@@ -70,7 +72,7 @@ COMMIT;
 def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """An existing store. Write access, where there is any, lets SQLite undo a cut-off commit."""
     try:
-        connection = connect(path, "rw")
+        connection = connect(path)
         try:
             yield connection
         finally:
@@ -79,12 +81,13 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
         raise InputError(f"cannot read {path}: {error}") from error
 
 
-def connect(path: Path, mode: str) -> sqlite3.Connection:
-    address = ":memory:" if is_bundle(path) else f"{path.resolve().as_uri()}?mode={mode}"
-    connection = sqlite3.connect(address, uri=True, timeout=BUSY_SECONDS)
+def connect(path: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(
+        ":memory:" if is_bundle(path) else path.resolve(), timeout=BUSY_SECONDS
+    )
     try:
         if is_bundle(path):
-            connection.deserialize(lzma.decompress(path.read_bytes()))
+            _unpack(path, connection)
         connection.execute("PRAGMA trusted_schema = OFF")
         if not is_empty(connection):
             _check_format(connection, path)
@@ -92,6 +95,15 @@ def connect(path: Path, mode: str) -> sqlite3.Connection:
         connection.close()
         raise
     return connection
+
+
+def _unpack(bundle: Path, into: sqlite3.Connection) -> None:
+    # Through a file, since not every build of SQLite has `deserialize`.
+    with TemporaryDirectory() as folder:
+        plain = Path(folder, FILE_NAME)
+        plain.write_bytes(lzma.decompress(bundle.read_bytes()))
+        with closing(sqlite3.connect(plain)) as source:
+            source.backup(into)
 
 
 def is_bundle(path: Path | str) -> bool:
@@ -106,5 +118,5 @@ def _check_format(connection: sqlite3.Connection, path: Path) -> None:
     if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         raise InputError(f"{path} is not an imbbench store")
     found = connection.execute("PRAGMA user_version").fetchone()[0]
-    if found != FORMAT:
+    if not 1 <= found <= FORMAT:
         raise InputError(f"{path} has format {found}, and this imbbench reads {FORMAT}: upgrade it")

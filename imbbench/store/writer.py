@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 
 from imbbench.errors import InputError
 from imbbench.store import schema
+from imbbench.store.migration import upgrade_tables
 from imbbench.store.outcome import Outcome
 from imbbench.store.records import RunRecord
 from imbbench.store.schema import LABEL_TYPE, METRIC_COLUMNS, ROW_TYPE, SCORE_TYPE
@@ -22,14 +23,16 @@ COMMIT_SECONDS = 0.25
 
 @dataclass(frozen=True, eq=False)
 class FoldRecord:
-    """A fold's test rows, and the constant predictor's metrics on them."""
+    """A fold's test rows, and the constant predictor's metrics on them.
+
+    `train_counts` has the training rows of each class.
+    """
 
     key: str
     repeat: int
     index: int
     seed: int
-    train_rows: int
-    train_positives: int
+    train_counts: tuple[int, ...]
     constant: Mapping[str, float]
     rows: np.ndarray
     labels: np.ndarray
@@ -45,9 +48,10 @@ def writing(folder: Path) -> Iterator[Writer]:
     except OSError as error:
         raise InputError(f"cannot make the folder {folder}: {error.strerror}") from error
     try:
-        with FileLock(folder / "run.lock", timeout=0), closing(schema.connect(path, "rwc")) as db:
+        with FileLock(folder / "run.lock", timeout=0), closing(schema.connect(path)) as db:
             if schema.is_empty(db):
                 db.executescript(schema.SCHEMA)
+            upgrade_tables(db)
             writer = Writer(db)
             try:
                 yield writer
@@ -73,12 +77,13 @@ class Writer:
     def add_fold(self, fold: FoldRecord) -> int:
         amounts = None if fold.amounts is None else _bytes(fold.amounts, SCORE_TYPE)
         self.connection.execute(
-            "INSERT OR IGNORE INTO folds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT OR IGNORE INTO folds VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (
                 *(fold.key, fold.repeat, fold.index, fold.seed),
-                *(fold.train_rows, fold.train_positives, len(fold.rows)),
+                *(sum(fold.train_counts), fold.train_counts[1], len(fold.rows)),
                 json.dumps(fold.constant),
                 *(_bytes(fold.rows, ROW_TYPE), _bytes(fold.labels, LABEL_TYPE), amounts),
+                json.dumps(fold.train_counts),
             ),
         )
         return self._one("SELECT id FROM folds WHERE key = ?", fold.key)
@@ -91,9 +96,13 @@ class Writer:
         """Store the record under the next number."""
         number = self._one("SELECT coalesce(max(number), 0) + 1 FROM runs")
         record = replace(record, info=replace(record.info, number=number))
-        self.connection.execute("INSERT INTO runs VALUES (?, ?)", (number, record.to_json()))
-        self.connection.commit()
+        self.update_run(record)
         return record
+
+    def update_run(self, record: RunRecord) -> None:
+        row = record.info.number, record.to_json()
+        self.connection.execute("INSERT OR REPLACE INTO runs VALUES (?, ?)", row)
+        self.connection.commit()
 
     def add(self, fold: int, pipeline: int, outcome: Outcome) -> None:
         self._waiting.append((fold, pipeline, outcome))
@@ -132,7 +141,9 @@ class Writer:
 def _output(outcome: Outcome) -> tuple[str, bytes | None, bytes | None]:
     if outcome.scores is None or outcome.predictions is None:
         return outcome.traceback, None, None
-    return "", np.packbits(outcome.predictions).tobytes(), _bytes(outcome.scores, SCORE_TYPE)
+    predictions = outcome.predictions.astype(LABEL_TYPE)
+    packed = np.packbits(predictions) if outcome.scores.ndim == 1 else predictions
+    return "", packed.tobytes(), _bytes(outcome.scores, SCORE_TYPE)
 
 
 def _bytes(values: np.ndarray, dtype: str) -> bytes:

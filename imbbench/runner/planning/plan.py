@@ -9,10 +9,10 @@ from imbbench.errors import InputError
 from imbbench.metrics.costs import Costs
 from imbbench.metrics.metric import find_metric
 from imbbench.plugins.registry import Registry
-from imbbench.runner.planning.derived import Derived, derived_metrics
 from imbbench.runner.planning.describe import describe_pipeline
 from imbbench.runner.planning.fingerprint import Code, Fingerprints
 from imbbench.runner.planning.grid import grid_pipelines, named_pipelines
+from imbbench.runner.planning.measures import Derived, derived_metrics
 from imbbench.runner.planning.prepare import Prepared, prepare
 from imbbench.runner.planning.request import Request
 from imbbench.runner.planning.selection import requested_suite, select
@@ -67,7 +67,13 @@ def make_plan(
     fingerprints = Fingerprints(registry)
     pipelines = [describe_pipeline(spec, fingerprints.of_pipeline(spec)) for spec in specs]
     code = fingerprints.code
-    derived = derived_metrics(registry, fingerprints, costs, priced)
+    derived = derived_metrics(
+        [find_metric(request.metric, registry)],
+        [p.info for p in data],
+        costs,
+        registry,
+        fingerprints,
+    )
     return Plan(request, registry, data, specs, pipelines, derived, code)
 
 

@@ -124,8 +124,9 @@ def _content_hash(dataset: Dataset) -> str:
 
 def _fold_record(dataset: Dataset, fold: Fold, identity: str) -> FoldRecord:
     rows = [hashlib.sha256(part.astype("<u4").data).hexdigest() for part in (fold.train, fold.test)]
-    labels, positives = dataset.y[fold.test], int(dataset.y[fold.train].sum())
-    constant = constant_predictor(np.bincount(dataset.y[fold.train]) / len(fold.train), len(labels))
+    labels = dataset.y[fold.test].astype(np.int64)
+    counts = np.bincount(dataset.y[fold.train], minlength=dataset.n_classes)
+    constant = constant_predictor(counts / len(fold.train), len(labels))
     amounts = None
     if dataset.amount is not None:
         amounts = np.nan_to_num(dataset.X[dataset.amount].to_numpy(float)[fold.test])
@@ -134,10 +135,9 @@ def _fold_record(dataset: Dataset, fold: Fold, identity: str) -> FoldRecord:
         repeat=fold.repeat,
         index=fold.index,
         seed=fold.seed,
-        train_rows=len(fold.train),
-        train_positives=positives,
+        train_counts=tuple(counts.tolist()),
         constant=fold_metrics(labels, *constant, probabilities=True),
         rows=(fold.test if dataset.rows is None else dataset.rows[fold.test]).astype(np.uint32),
-        labels=labels.astype(np.int8),
+        labels=labels.astype(np.uint8),
         amounts=amounts,
     )

@@ -110,7 +110,7 @@ class Request:
     def protocol(self, repeats: int) -> dict[str, Any]:
         """What must be equal for results to be ranked together."""
         asked = {name: getattr(self, name) for name in ("folds", "seed", "scale", "copies")}
-        return {**asked, "repeats": repeats}
+        return {**asked, "repeats": repeats, "time_folds": "forward"}
 
     def command(self) -> str:
         """The command line that repeats this run."""
