@@ -4,9 +4,9 @@ from pathlib import Path
 
 from imbbench import Registry
 from imbbench.catalogue.suite import read_suite
-from imbbench_suites import keel_names, uci_sets
+from imbbench_suites import keel_names, origins, packaged_sets, uci_sets
 
-_SUITES = ("quick", "keel", "uci", "imblearn", "creditcard", "extreme", "table")
+_SUITES = ("quick", "keel", "uci", "all", "imblearn", "creditcard", "extreme", "table")
 
 # Year: Zenodo record, file, SHA-256.
 _WATER = {
@@ -61,7 +61,7 @@ _IMBLEARN = (
 
 def register(registry: Registry) -> None:
     _keel(registry)
-    _uci(registry)
+    _packaged(registry)
     _imblearn(registry)
     _large(registry)
     for name in _SUITES:
@@ -80,25 +80,32 @@ def _keel(registry: Registry) -> None:
             arguments={"name": name},
             family=family,
             summary=f"KEEL's two-class cut of the {family} data",
-            source="https://sci2s.ugr.es/keel/imbalanced.php",
-            licence="as its source, which for most is the UCI repository (CC BY 4.0)",
-            citation="Alcalá-Fdez et al. (2011), KEEL data-mining software tool, "
-            "Journal of Multiple-Valued Logic and Soft Computing 17",
             official_folds="imbbench_suites.keel_folds:official_folds",
+            **origins.KEEL._asdict(),
         )
 
 
-def _uci(registry: Registry) -> None:
-    for name, declared in uci_sets.SETS.items():
+def _packaged(registry: Registry) -> None:
+    for name, declared in (uci_sets.SETS | packaged_sets.TWO_CLASS | packaged_sets.CUT).items():
         registry.dataset(
             name,
-            "imbbench_suites.uci:load",
-            arguments={"name": name},
-            family=name.removeprefix("uci-"),
+            "imbbench_suites.packaged:load",
+            arguments={"name": name, "declared": declared},
+            family=declared.family or name.removeprefix("uci-"),
             summary=declared.summary,
-            source="https://archive.ics.uci.edu",
-            licence="CC BY 4.0",
-            citation="Kelly, Longjohn and Nottingham, The UCI Machine Learning Repository",
+            **declared.origin._asdict(),
+        )
+    for name, table, positive, family, summary in (
+        ("digits-8", "digits", 8, "optical_digits", "Handwritten digits: 8 against the rest"),
+        ("wine-3", "wine", 2, "wine", "Italian wines: the third cultivar against the rest"),
+    ):
+        registry.dataset(
+            name,
+            "imbbench_suites.packaged:from_scikit_learn",
+            arguments={"name": name, "table": table, "positive": positive},
+            family=family,
+            summary=summary,
+            **origins.UCI._asdict(),
         )
 
 
@@ -113,8 +120,8 @@ def _imblearn(registry: Registry) -> None:
             summary=f"imbalanced-learn's {short}: {rows:,} rows, {columns} columns",
             source="https://zenodo.org/record/61452",
             licence="see the Zenodo record",
-            citation="Ding (2011), Diversified ensemble classifiers for highly imbalanced data "
-            "learning and their application in bioinformatics, Georgia State University",
+            citation="Ding (2011). Diversified ensemble classifiers for highly imbalanced data "
+            "learning and their application in bioinformatics. Georgia State University.",
         )
 
 
@@ -131,8 +138,8 @@ def _large(registry: Registry) -> None:
             summary=summary,
             source="https://www.kaggle.com/datasets/mlg-ulb/creditcardfraud",
             licence="ODbL",
-            citation="Dal Pozzolo, Caelen, Johnson and Bontempi (2015), Calibrating probability "
-            "with undersampling for unbalanced classification, IEEE SSCI",
+            citation="Dal Pozzolo, Caelen, Johnson and Bontempi (2015). Calibrating probability "
+            "with undersampling for unbalanced classification. IEEE SSCI.",
         )
     registry.dataset(
         "smtp",
@@ -141,7 +148,7 @@ def _large(registry: Registry) -> None:
         summary="Mail connections of KDD Cup 1999: 30 attacks in 95,156",
         source="https://github.com/Minqi824/ADBench",
         licence="as its source, the UCI repository (CC BY 4.0)",
-        citation="Han et al. (2022), ADBench: anomaly detection benchmark, NeurIPS",
+        citation="Han et al. (2022). ADBench: anomaly detection benchmark. NeurIPS.",
     )
     for year, (record, file, digest) in _WATER.items():
         registry.dataset(
@@ -160,6 +167,6 @@ def _large(registry: Registry) -> None:
         summary="A Portuguese bank's sales calls: 5,289 subscriptions in 45,211",
         source="https://archive.ics.uci.edu/dataset/222/bank+marketing",
         licence="CC BY 4.0",
-        citation="Moro, Cortez and Rita (2014), A data-driven approach to predict the success of "
-        "bank telemarketing, Decision Support Systems 62",
+        citation="Moro, Laureano and Cortez (2011). Using data mining for bank direct marketing: "
+        "an application of the CRISP-DM methodology. ESM 2011, 117–121.",
     )

@@ -1,10 +1,9 @@
-"""KEEL's imbalanced data sets."""
+"""KEEL's two-class imbalanced data sets."""
 
 from imbbench import Dataset
-from imbbench.data.table.formats.arff import read_arff
+from imbbench.catalogue.labelled import labelled
 from imbbench_suites.keel_names import NAMES
-from imbbench_suites.labelled import labelled
-from imbbench_suites.packaged import packaged_file
+from imbbench_suites.packaged import packaged_table
 
 __all__ = ["NAMES", "load"]
 
@@ -12,6 +11,5 @@ __all__ = ["NAMES", "load"]
 def load(name: str) -> Dataset:
     """One of `NAMES`. The minority is positive, even where KEEL labels it "negative"."""
     folder = "new_thyroid1" if name == "new-thyroid1" else name
-    table = read_arff(packaged_file(f"{folder}/{name}.dat").read_text(encoding="utf-8"))
-    target = table.columns[-1]
-    return labelled(name, table, target, table[target].value_counts().idxmin())
+    table = packaged_table(f"{folder}/{name}.dat")
+    return labelled(name, table, table.columns[-1])

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from imbbench import Dataset
 from imbbench.catalogue.download import RemoteFile, fetch, zip_members
-from imbbench_suites.labelled import labelled, numbered
+from imbbench.catalogue.labelled import labelled, numbered
 
 _CREDITCARD = RemoteFile(
     "creditcard.csv",
@@ -47,7 +47,7 @@ def water(name: str, record: int, file: str, digest: str) -> Dataset:
     table = _read_csv(fetch(RemoteFile(file, url, digest)))
     seconds = pd.to_datetime(table["Time"]).to_numpy("datetime64[s]").astype(np.float64)
     readings = table.iloc[:, table.columns.get_loc("Time") + 1 :]
-    return labelled(name, readings, readings.columns[-1], True, time=seconds)
+    return labelled(name, readings, readings.columns[-1], True, time=seconds, dated=True)
 
 
 def bank_marketing() -> Dataset:

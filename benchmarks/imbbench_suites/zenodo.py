@@ -12,7 +12,7 @@ import pandas as pd
 
 from imbbench import Dataset
 from imbbench.catalogue.download import Damaged, RemoteFile, Unavailable, fetch, zip_members
-from imbbench_suites.labelled import labelled, numbered
+from imbbench.catalogue.labelled import labelled, numbered
 
 _ARCHIVE = "benchmark-imbalanced-learn.tar.gz"
 _URL = f"https://zenodo.org/record/61452/files/{_ARCHIVE}"

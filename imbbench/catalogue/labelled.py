@@ -1,0 +1,70 @@
+"""Turns a published table into a data set, with its columns as the publisher typed them."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from imbbench.data.dataset import Dataset
+from imbbench.errors import InputError
+
+MAX_CLASSES = 200
+
+
+def labelled(
+    name: str, table: pd.DataFrame, target: str, positive: Any = None, **facts: Any
+) -> Dataset:
+    """Numbers become float64, and text categories. `facts` are further fields of `Dataset`.
+
+    Args:
+        positive: The label to set against all others. By default, the rarer of two labels;
+            more than two stay as they are.
+
+    >>> table = pd.DataFrame({"size": [1, 2, 3], "kind": ["a", "b", "a"]})
+    >>> dataset = labelled("sizes", table, "kind")
+    >>> dataset.positive, dataset.y.tolist()
+    ('b', [0, 1, 0])
+    """
+    X = _features(table.drop(columns=target))
+    if positive is not None:
+        y = (table[target] == positive).to_numpy(np.int64)
+        return Dataset(name, X, y, str(positive), **facts)
+    y, labels = _classes(table[target])
+    if not 2 <= len(labels) <= MAX_CLASSES:
+        raise InputError(
+            f"{name} is no classification task: its target {target} has {len(labels):,} "
+            f"distinct value{'s' * (len(labels) != 1)}, not 2 to {MAX_CLASSES}"
+        )
+    # Of equally rare labels the last is positive, so 1 rather than 0.
+    rarest = len(labels) - 1 - int(np.bincount(y)[::-1].argmin())
+    if len(labels) == 2:
+        return Dataset(name, X, (y == rarest).astype(np.int64), labels[rarest], **facts)
+    return Dataset(name, X, y, labels[rarest], classes=labels, **facts)
+
+
+def numbered(X: np.ndarray, labels: np.ndarray) -> pd.DataFrame:
+    """An array without names as the columns x1, x2, ... and "label"."""
+    names = [f"x{number}" for number in range(1, X.shape[1] + 1)]
+    return pd.DataFrame(X, columns=names).assign(label=labels)
+
+
+def _features(table: pd.DataFrame) -> pd.DataFrame:
+    wanted = {
+        column: "float64" if dtype.kind in "iuf" else "category"
+        for column, dtype in table.dtypes.items()
+        if dtype.name not in ("float64", "category")
+    }
+    if "category" not in wanted.values() and len(wanted) == table.shape[1]:
+        return table.astype("float64")  # In one step, which matters with 1,000 columns.
+    return table.astype(wanted) if wanted else table
+
+
+def _classes(column: pd.Series) -> tuple[np.ndarray, tuple[str, ...]]:
+    """Each row's place among the labels that occur, and those labels, sorted."""
+    codes, found = pd.factorize(column.array)
+    values = np.asarray(found)
+    order = np.argsort(values)
+    labels = tuple(
+        str(v).removesuffix(".0") if isinstance(v, float) else str(v) for v in values[order]
+    )
+    return np.argsort(order)[codes].astype(np.int64), labels
