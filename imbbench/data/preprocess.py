@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from numbers import Real
 from typing import Any, Literal, Self
 
@@ -74,6 +75,13 @@ class Preprocessor(TransformerMixin, BaseEstimator):
             levels.write(table.iloc[:, position], result[:, start : start + levels.width])
             start += levels.width
         return result
+
+    @property
+    def one_hot_blocks_(self) -> tuple[range, ...]:
+        """The output columns of each categorical column."""
+        widths = (levels.width for levels in self.categorical_.values())
+        edges = accumulate(widths, initial=len(self.numeric_.positions))
+        return tuple(range(*ends) for ends in pairwise(edges))
 
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> np.ndarray:
         """A name for each output column, such as `age` or `job=clerk`."""

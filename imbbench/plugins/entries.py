@@ -34,7 +34,8 @@ class Method:
         wrapper: It changes how its one member is fitted or read, and is no model of its own.
         multiclass: It takes more than two classes, provided that its members do.
         role: What reports may use it for. A "threshold" wrapper moves only where its member
-            alerts, and a "baseline" learns nothing from the features.
+            alerts, a "tuning" one searches its member's parameters, and a "baseline" learns
+            nothing from the features.
     """
 
     name: str
@@ -52,7 +53,7 @@ class Method:
     raw_input: bool = False
     wrapper: bool = False
     multiclass: bool = False
-    role: Literal["", "threshold", "baseline"] = ""
+    role: Literal["", "threshold", "tuning", "baseline"] = ""
 
 
 @dataclass(frozen=True)

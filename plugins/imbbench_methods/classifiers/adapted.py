@@ -13,7 +13,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from imbbench import Adaptation
-from imbbench_methods.classifiers.handover import Handover
+from imbbench.toolkit import Handover
 
 # Below any of these, the library's search is as quick as the pruned one.
 _LONG_TABLE, _MANY_COLUMNS, _MANY_QUERIES = 20_000, 6, 1_000

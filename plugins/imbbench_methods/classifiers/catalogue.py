@@ -1,5 +1,7 @@
 """Registers the classifiers."""
 
+from functools import partial
+
 from imbbench import Registry
 
 _CART = "Breiman, Friedman, Olshen and Stone (1984), Classification and Regression Trees"
@@ -7,12 +9,14 @@ _TREE_SPACE = {"max_depth": (None, 3, 6), "min_samples_leaf": (1, 5, 10)}
 
 
 def register(registry: Registry) -> None:
-    registry.classifier(
+    classifier = partial(registry.classifier, multiclass=True)
+    classifier(
         "constant",
         "sklearn.dummy:DummyClassifier",
         summary="Gives every row the training share of positives: the floor for any metric",
+        role="baseline",
     )
-    registry.classifier(
+    classifier(
         "logistic_regression",
         "sklearn.linear_model:LogisticRegression",
         summary="Logistic regression with an L2 penalty",
@@ -20,7 +24,7 @@ def register(registry: Registry) -> None:
         defaults={"max_iter": 1000},
         space={"C": (0.01, 0.1, 1.0, 10.0, 100.0)},
     )
-    registry.classifier(
+    classifier(
         "knn",
         "imbbench_methods.classifiers.adapted:KNN",
         summary="A vote among the 5 nearest training rows",
@@ -28,7 +32,7 @@ def register(registry: Registry) -> None:
         "IEEE Transactions on Information Theory 13(1)",
         space={"n_neighbors": (1, 3, 5, 11, 21), "weights": ("uniform", "distance")},
     )
-    registry.classifier(
+    classifier(
         "naive_bayes",
         "imbbench_methods.classifiers.adapted:NaiveBayes",
         summary="Gaussian naive Bayes",
@@ -36,14 +40,14 @@ def register(registry: Registry) -> None:
         "classifiers, UAI",
         space={"var_smoothing": (1e-9, 1e-6, 1e-3, 1e-1)},
     )
-    registry.classifier(
+    classifier(
         "decision_tree",
         "sklearn.tree:DecisionTreeClassifier",
         summary="One unpruned CART tree",
         citation=_CART,
         space=_TREE_SPACE,
     )
-    registry.classifier(
+    classifier(
         "cart",
         "imbbench_methods.ensembles.forests:RandomForest",
         summary="decision_tree on the ensembles' compiled tree, which suits long tables",
@@ -51,14 +55,14 @@ def register(registry: Registry) -> None:
         defaults={"n_estimators": 1, "bootstrap": False, "max_features": None},
         space=_TREE_SPACE,
     )
-    registry.classifier(
+    classifier(
         "svm",
         "imbbench_methods.classifiers.adapted:SVM",
         summary="Support vector machine with an RBF kernel; gives scores, not probabilities",
         citation="Cortes and Vapnik (1995), Support-vector networks, Machine Learning 20(3)",
         space={"C": (0.1, 1.0, 10.0, 100.0), "gamma": ("scale", 0.01, 1.0)},
     )
-    registry.classifier(
+    classifier(
         "linear_svm",
         "sklearn.svm:LinearSVC",
         summary="Linear support vector machine; gives scores, not probabilities",
@@ -66,7 +70,7 @@ def register(registry: Registry) -> None:
         "classification, JMLR 9",
         space={"C": (0.01, 0.1, 1.0, 10.0, 100.0)},
     )
-    registry.classifier(
+    classifier(
         "mlp",
         "sklearn.neural_network:MLPClassifier",
         summary="A neural network with one hidden layer of 100 units",
@@ -74,7 +78,7 @@ def register(registry: Registry) -> None:
         "back-propagating errors, Nature 323",
         space={"alpha": (1e-4, 1e-2, 1.0), "learning_rate_init": (1e-3, 1e-2)},
     )
-    registry.classifier(
+    classifier(
         "xgboost",
         "imbbench_methods.classifiers.xgb:XGBoost",
         summary="Gradient-boosted trees: 100 rounds of depth 6",
@@ -84,4 +88,25 @@ def register(registry: Registry) -> None:
             "learning_rate": (0.3, 0.1),
             "min_child_weight": (1, 0.1),
         },
+    )
+    classifier(
+        "lightgbm",
+        "imbbench_methods.classifiers.lgbm:LightGBM",
+        summary="Gradient-boosted trees grown leaf by leaf: 100 rounds of 31 leaves",
+        citation="Ke, Meng, Finley, Wang, Chen, Ma, Ye and Liu (2017), LightGBM: a highly "
+        "efficient gradient boosting decision tree, NeurIPS",
+        space={
+            "num_leaves": (31, 7),
+            "learning_rate": (0.1, 0.03),
+            "min_child_samples": (20, 5),
+        },
+    )
+    classifier(
+        "catboost",
+        "imbbench_methods.classifiers.cat:CatBoost",
+        summary="Gradient-boosted symmetric trees: 1,000 rounds of depth 6",
+        citation="Prokhorenkova, Gusev, Vorobev, Dorogush and Gulin (2018), CatBoost: unbiased "
+        "boosting with categorical features, NeurIPS",
+        requires={"catboost": "pip install '.[catboost]', on Python 3.14"},
+        space={"depth": (6, 4, 8), "learning_rate": (None, 0.05)},
     )

@@ -6,11 +6,8 @@ from typing import Any, Self
 import numpy as np
 import xgboost
 from numpy.typing import ArrayLike
-from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
 
-from imbbench_methods.binary import TwoClassEstimator
-from imbbench_methods.checks import require_count
+from imbbench.toolkit import Classifier, Seed, as_seed, checked_weights, require_count
 
 # Above this many cells, the matrix that keeps only bin numbers saves more than it costs to set up.
 _LARGE = 1_000_000
@@ -27,12 +24,18 @@ class _Matrix(xgboost.DMatrix):
     feature_types = None
 
 
-class XGBoost(TwoClassEstimator):
-    """Gives the probabilities of `xgboost.XGBClassifier`, for any two labels.
+class XGBoost(Classifier):
+    """Gives the probabilities of `xgboost.XGBClassifier`, for any labels.
 
     The parameters are XGBoost's, and None stands for its default. For others, such as callbacks
     and early stopping, use `xgboost.XGBClassifier` itself.
+
+    >>> X, y = np.arange(100.0)[:, None], np.arange(100) >= 70
+    >>> XGBoost().fit(X, y).predict([[10], [90]]).tolist()
+    [False, True]
     """
+
+    accepts = "gaps"
 
     def __init__(
         self,
@@ -56,7 +59,7 @@ class XGBoost(TwoClassEstimator):
         grow_policy: str | None = None,
         tree_method: str | None = None,
         n_jobs: int | None = None,
-        random_state: int | np.random.RandomState | None = None,
+        random_state: Seed = None,
     ) -> None:
         self.n_estimators = n_estimators
         self.max_depth = max_depth
@@ -89,13 +92,12 @@ class XGBoost(TwoClassEstimator):
             raise ValueError(str(error).splitlines()[0]) from error
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        rows, y = validate_data(self, X, y, ensure_all_finite="allow-nan")
+        rows, labels = self._start_fit(X, y)
         settings = self._settings()
-        inputs: dict[str, Any] = {"label": self._encoded(y), "nthread": self.n_jobs}
-        if sample_weight is not None:
-            weights = inputs["weight"] = np.asarray(sample_weight, dtype=np.float64)
-            if weights.shape != (len(rows),) or not weights.any():
-                raise ValueError("sample_weight needs one weight a row, and not all zero")
+        if len(self.classes_) > 2:
+            settings |= {"objective": "multi:softprob", "num_class": len(self.classes_)}
+        weights = checked_weights(sample_weight, len(rows))
+        inputs: dict[str, Any] = {"label": labels, "weight": weights, "nthread": self.n_jobs}
         matrix: xgboost.DMatrix
         if rows.size > _LARGE and self.tree_method in (None, "auto", "hist"):
             matrix = xgboost.QuantileDMatrix(rows, max_bin=self.max_bin, **inputs)
@@ -108,26 +110,13 @@ class XGBoost(TwoClassEstimator):
             self.booster_.reset()  # Frees the gradients and caches of the training rows.
         return self
 
-    def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        return self._both_columns(self._probability(X))
-
-    def predict(self, X: ArrayLike) -> np.ndarray:
-        return self._labels(self._probability(X) > 0.5)
-
-    def _probability(self, X: ArrayLike) -> np.ndarray:
-        check_is_fitted(self)
-        rows = validate_data(self, X, reset=False, ensure_all_finite="allow-nan")
-        return self.booster_.inplace_predict(rows, validate_features=False)
+    def _probability(self, X: np.ndarray) -> np.ndarray:
+        return self.booster_.inplace_predict(X, validate_features=False)
 
     def _settings(self) -> dict[str, Any]:
         require_count("n_estimators", self.n_estimators)
         settings = {name: value for name, value in self.get_params().items() if value is not None}
         del settings["n_estimators"]
-        if isinstance(self.random_state, np.random.RandomState):
-            settings["random_state"] = self.random_state.randint(2**31 - 1)
+        if self.random_state is not None:
+            settings["random_state"] = as_seed(self.random_state)
         return {"objective": "binary:logistic", **settings}
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags

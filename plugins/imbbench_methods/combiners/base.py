@@ -14,8 +14,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from imbbench import Adaptation
 from imbbench.data.inner_folds import inner_splits
 from imbbench.data.splits import TrainTest
+from imbbench.toolkit import Handover
 from imbbench_methods.binary import TwoClassEstimator
-from imbbench_methods.classifiers.handover import Handover
 from imbbench_methods.combiners.members import require_model
 
 

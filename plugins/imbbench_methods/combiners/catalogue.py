@@ -76,6 +76,7 @@ def _register_wrappers(registry: Registry) -> None:
         "threshold:TunedThreshold",
         summary="Moves its model's threshold to the best F1 on inner folds",
         citation="Sheng and Ling (2006), Thresholding for making classifiers cost-sensitive, AAAI",
+        role="threshold",
         inner_folds=True,
     )
     wrapper(
@@ -92,6 +93,7 @@ def _register_wrappers(registry: Registry) -> None:
         summary="Searches its steps' registered spaces for average precision, on inner folds",
         citation="Bergstra and Bengio (2012), Random search for hyper-parameter optimization, "
         "JMLR 13",
+        role="tuning",
         inner_folds=True,
     )
     wrapper(
@@ -101,4 +103,5 @@ def _register_wrappers(registry: Registry) -> None:
         citation="Correa Bahnsen, Stojanovic, Aouada and Ottersten (2013), Cost sensitive credit "
         "card fraud detection using Bayes minimum risk, ICMLA",
         raw_input=True,
+        role="threshold",
     )

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 
 class Handover:
@@ -34,7 +35,10 @@ class Handover:
         return Handover, ()
 
 
-def _fingerprint(X: Any) -> tuple[tuple[int, ...], bytes] | None:
+def _fingerprint(X: Any) -> tuple[tuple[Any, ...], bytes] | None:
+    if isinstance(X, pd.DataFrame):
+        hashes = pd.util.hash_pandas_object(X, index=False).to_numpy()
+        return (len(X), *X.columns), hashlib.sha256(hashes.data).digest()
     if type(X) is not np.ndarray or X.dtype != np.float64 or not X.flags.c_contiguous:
         return None
     return X.shape, hashlib.sha256(X.data).digest()
