@@ -21,6 +21,7 @@ from imbbench.store.results import (
 FOLDS = 5
 CONSTANT_SCORE = 0.1
 KINDS = {"pca": "features", "smote": "sampler", "enn": "sampler", "forest": "ensemble"}
+ROLES = {"tuned_threshold": "threshold", "constant": "baseline"}
 
 
 def pipeline_info(spec: str) -> PipelineInfo:
@@ -68,7 +69,13 @@ def simulate(
         },
         pipelines=pipelines,
         methods={
-            name: MethodInfo(name, KINDS.get(name, "classifier"), "a:b", f"About {name}")
+            name: MethodInfo(
+                name,
+                KINDS.get(name, "classifier"),
+                "a:b",
+                f"About {name}",
+                role=ROLES.get(name, ""),
+            )
             for name in names
         },
         metrics=METRICS,

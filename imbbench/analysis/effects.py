@@ -7,10 +7,9 @@ import numpy as np
 
 from imbbench.analysis.standings import Duels, Standings
 from imbbench.analysis.words import counted, score_text
-from imbbench.store.results import PipelineInfo
+from imbbench.store.results import PipelineInfo, Results
 
-TUNED_THRESHOLD = "tuned_threshold"
-Pipelines = Mapping[str, PipelineInfo]
+type Pipelines = Mapping[str, PipelineInfo]
 
 
 @dataclass(frozen=True)
@@ -80,15 +79,21 @@ def resampling_finding(table: Standings, pipelines: Pipelines, effects: Effects)
     )
 
 
-def threshold_finding(table: Standings, pipelines: Pipelines) -> str | None:
+def threshold_wrappers(results: Results) -> list[str]:
+    """The methods in these results that only move their member's threshold."""
+    return sorted(name for name, info in results.methods.items() if info.role == "threshold")
+
+
+def threshold_finding(table: Standings, results: Results) -> str | None:
     """Whether any sampler beat a tuned threshold on the same classifier."""
-    columns = _columns(table, pipelines)
+    if not isinstance(results, Results):  # until the site passes its results
+        return None
+    columns = _columns(table, results.pipelines)
     pairs = [
-        (column, columns[features, "none", TUNED_THRESHOLD, base])
+        (column, columns[features, "none", threshold, base])
+        for threshold in threshold_wrappers(results)
         for (features, sampler, wrapper, base), column in columns.items()
-        if sampler != "none"
-        and not wrapper
-        and (features, "none", TUNED_THRESHOLD, base) in columns
+        if sampler != "none" and not wrapper and (features, "none", threshold, base) in columns
     ]
     if not pairs:
         return None
@@ -116,9 +121,11 @@ def threshold_finding(table: Standings, pipelines: Pipelines) -> str | None:
 
 def _columns(table: Standings, pipelines: Pipelines) -> dict[tuple[str, str, str, str], int]:
     """Each pipeline's column by its steps. Of two with the same steps the first by name counts,
-    so that the choice does not depend on their scores."""
+    so that the choice does not depend on their scores. One that always failed shows no effect."""
     columns: dict[tuple[str, str, str, str], int] = {}
     for spec, column in sorted((spec, column) for column, spec in enumerate(table.methods)):
+        if not table.fittable[column]:
+            continue
         info = pipelines[spec]
         wrapper = info.wrapper
         if wrapper and info.classifier != f"{wrapper}({info.base})":

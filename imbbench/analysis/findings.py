@@ -1,13 +1,21 @@
 """What standings show, in plain sentences."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
+from imbbench.analysis.formats import Grid
+from imbbench.analysis.scores import TIME, Scores
 from imbbench.analysis.standings import Standings
 from imbbench.analysis.words import counted, listed, p_text, score_text, seconds_text, share_text
+from imbbench.stats import bayes
 from imbbench.stats.friedman import friedman
 
 # Below this many units, each data set is also tested over its own folds.
 FEW_UNITS = 10
+# How sure we must be that a cheaper pipeline is close to the best, to recommend it.
+PROBABLY = 0.9
 
 
 def scope(table: Standings) -> str:
@@ -44,17 +52,19 @@ def marked_names(table: Standings) -> tuple[list[str], str]:
 
 def finding(table: Standings) -> str:
     """Who leads and how sure that is, in two sentences."""
+    if table.always_failed.all():
+        return "Every fit failed, so there is nothing to rank."
     if len(table.methods) == 1:
         return (
             f"{table.methods[0]} scores {score_text(table.means[0])} on {table.scores.metric}. "
             "There is nothing to compare it with."
         )
-    if table.failed is not None and (table.failed == 1).all():
-        return "Every fit failed, so there is nothing to rank."
-    if (table.against_best.ties == len(table.values)).all():
+    broken = [table.methods[column] for column in np.flatnonzero(table.always_failed)]
+    failures = f" Every fit of {listed(broken)} failed." * bool(broken)
+    if not broken and (table.against_best.ties == len(table.values)).all():
         everyone = counted(len(table.methods), table.scores.noun)
         return f"All {everyone} have the same {table.scores.metric} everywhere."
-    return f"{_leader(table)} {_certainty(table)}"
+    return f"{_leader(table)} {_certainty(table)}".strip() + failures
 
 
 def baseline_finding(table: Standings, baseline: str) -> str:
@@ -70,33 +80,69 @@ def baseline_finding(table: Standings, baseline: str) -> str:
     )
 
 
+def cheaper(table: Standings) -> int | None:
+    """The fastest pipeline that beats the best's time and is probably within `small_margin` of it.
+
+    The probability is the t posterior's, for the mean difference over the units. A pipeline with
+    a failed fit is never offered.
+    """
+    if not _can_be_cheaper(table) or table.seconds is None:
+        return None
+    gap = small_margin(table)
+    faster = np.flatnonzero((table.failed == 0) & (table.seconds < table.seconds[0]))
+    losses = (table.values[:, [0]] - table.values[:, faster]).T
+    losses *= -1 if table.scores.lower_is_better else 1
+    beyond = bayes.correlated_t(losses, gap, table.test_to_train)[:, 0]
+    close = faster[1 - beyond >= PROBABLY]
+    return int(close[table.seconds[close].argmin()]) if len(close) and gap > 0 else None
+
+
+def small_margin(table: Standings) -> float:
+    """`table.rope`, but at most a twentieth of the best's lead over the constant predictor.
+
+    Where positives are rare, 0.01 of accuracy can be all that there is to gain.
+    """
+    lead = table.means[0] - table.constant
+    lead = -lead if table.scores.lower_is_better else lead
+    return table.rope if np.isnan(lead) else float(np.clip(lead / 20, 0, table.rope))
+
+
 def cheapest_tie(table: Standings) -> str | None:
-    """The fastest method that is not significantly worse than the best."""
-    if table.seconds is None or table.failed is None or not testable(table):
+    """The sentence that recommends `cheaper`, or says that there is none."""
+    if not _can_be_cheaper(table) or table.seconds is None:
         return None
-    candidates = np.flatnonzero(table.tied & (table.failed < 1) & ~np.isnan(table.seconds))
-    if len(candidates) < 2:
-        return None
-    cheapest = candidates[table.seconds[candidates].argmin()]
-    time = seconds_text(table.seconds[cheapest])
-    if cheapest == 0:
-        return f"The best is also the cheapest of those that tie, at {time} a fit."
-    sentence = (
-        f"The cheapest that ties with the best is {table.methods[cheapest]}: "
-        f"{score_text(table.means[cheapest])} at {time} a fit, against "
-        f"{score_text(table.means[0])} at {seconds_text(table.seconds[0])}."
-    )
-    if table.margins is None:
-        return sentence
-    near = candidates[abs(table.means[candidates] - table.means[0]) <= table.margins[0]]
-    if cheapest in near or not len(near):
-        return sentence
-    safer = near[table.seconds[near].argmin()]
+    best_time, gap = seconds_text(table.seconds[0]), small_margin(table)
+    if not (table.seconds[table.fittable] < table.seconds[0]).any():
+        return f"The best is also the cheapest, at {best_time} a fit."
+    if gap == 0:
+        return f"The best does no better on {table.scores.metric} than a constant prediction."
+    within = f"probably within {gap:{',.0f' if gap >= 10 else '.2g'}} of the best"
+    column = cheaper(table)
+    if column is None:
+        return f"No cheaper pipeline is {within}, which takes {best_time} a fit."
     return (
-        f"{sentence} That gap is wide, and a tie says only that these folds cannot prove it. "
-        f"The cheapest within the best's interval is {table.methods[safer]}: "
-        f"{score_text(table.means[safer])} at {seconds_text(table.seconds[safer])}."
+        f"The cheapest pipeline that is {within} is {table.methods[column]}: "
+        f"{score_text(table.means[column])} at {seconds_text(table.seconds[column])} a fit, "
+        f"against {score_text(table.means[0])} at {best_time}."
     )
+
+
+def _can_be_cheaper(table: Standings) -> bool:
+    enough = len(table.values) > 1 and table.fittable.sum() > 1 and table.fittable[0]
+    return bool(enough) and table.scores.metric != TIME
+
+
+def measures_apart(ranking: Grid, measures: Sequence[Scores]) -> list[Grid]:
+    """The ranking, and then the analyst's measures in a table of their own, to fit a terminal."""
+    names = [scores.metric for scores in measures]
+    if not names:
+        return [ranking]
+    first = {header: cells for header, cells in ranking.columns.items() if header not in names}
+    second = {header: ranking.columns[header] for header in ("#", *ranking.left, *names)}
+    return [
+        replace(ranking, columns=first),
+        Grid("The same by other measures", second, ranking.left),
+    ]
 
 
 def optimism(table: Standings) -> str | None:
@@ -124,12 +170,25 @@ def overall(table: Standings) -> str:
     return f"{sentence}. Nemenyi's critical difference is {table.critical_difference:.2f}."
 
 
+def weighted_overall(table: Standings) -> str:
+    """The same question, by aligned ranks and by Quade's test."""
+    aligned, quade = (table.weighted_ranks[name].overall for name in ("aligned", "quade"))
+    return (
+        f"Aligned ranks χ² = {aligned.statistic:.3f}, p {_p(aligned.p)}; "
+        f"Quade F = {quade.f:.2f}, p {_p(quade.f_p)}."
+    )
+
+
 def _p(p: float) -> str:
     return f"= {p_text(p)}".replace("= <", "< ")
 
 
+def _first(table: Standings) -> np.ndarray:
+    return np.flatnonzero((table.mean_ranks == table.mean_ranks[0]) & ~table.always_failed)
+
+
 def _leader(table: Standings) -> str:
-    first = np.flatnonzero(table.mean_ranks == table.mean_ranks[0])
+    first = _first(table)
     # "none has the best rank" would say the opposite of what it means.
     spelt = {"none": f"Leaving out the {table.scores.noun}"} if table.scores.folds else {}
     names = listed([spelt.get(table.methods[at], table.methods[at]) for at in first], 3)
@@ -148,16 +207,19 @@ def _leader(table: Standings) -> str:
 
 
 def _certainty(table: Standings) -> str:
-    rivals = len(table.methods) - 1
-    if too_few := table.too_few(rivals):
+    rivals = int((~table.always_failed).sum()) - 1
+    if not rivals:
+        return ""
+    if too_few := table.too_few(len(table.methods) - 1):
         return too_few
-    test = f"({table.test} with Holm, α = {table.alpha:g})"
+    test = f"({table.corrected_test}, α = {table.alpha:g})"
     tied = int(table.tied.sum()) - 1
     if tied == rivals:
         return f"No other is significantly worse {test}."
-    subject = table.methods[0] if table.mean_ranks[1] == table.mean_ranks[0] else "It"
+    subject = table.methods[0] if len(_first(table)) > 1 else "It"
     if tied == 0:
-        others = table.methods[1] if rivals == 1 else f"all {rivals} others"
+        last = table.methods[np.flatnonzero(~table.always_failed)[-1]]
+        others = last if rivals == 1 else f"all {rivals} others"
         return f"{subject} is significantly better than {others} {test}."
     return (
         f"{subject} is significantly better than {rivals - tied} of the other {rivals}; "

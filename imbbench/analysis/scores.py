@@ -1,12 +1,13 @@
 """One metric as a table of data sets by methods, made from fold-level results."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
 from imbbench.errors import InputError, unknown
+from imbbench.metrics.builtin import ANALYST_METRICS
 from imbbench.store.results import Results
 
 TIME = "fit_seconds"
@@ -20,7 +21,9 @@ class Scores:
     Attributes:
         means: The metric, averaged over folds.
         folds: Each data set's own table, a row a fold. Empty for a plain table.
-        test_to_train: Each data set's ratio of test rows to training rows.
+        test_to_train: Each data set's ratio of test rows to training rows, for the t-test.
+        constant: What the constant predictor gets on each data set, where that is known.
+        stored: The columns that hold a baseline's stored scores, and cannot be fitted.
         failed: The share of folds that are not `ok`.
         seconds: What a fit takes, averaged over folds.
         noun: What the columns are, such as "pipeline" or "sampler".
@@ -35,6 +38,8 @@ class Scores:
     means: np.ndarray
     folds: Mapping[str, np.ndarray] = field(default_factory=dict)
     test_to_train: Mapping[str, float] = field(default_factory=dict)
+    constant: Mapping[str, float] = field(default_factory=dict)
+    stored: frozenset[str] = frozenset()
     failed: np.ndarray | None = None
     seconds: np.ndarray | None = None
     noun: str = "pipeline"
@@ -56,14 +61,16 @@ class Scores:
 
     def of(self, columns: Sequence[int] | np.ndarray) -> Scores:
         """Only these columns, in this order."""
-        return self.averaged([self.methods[at] for at in columns], np.reshape(columns, (-1, 1)))
+        chosen = np.asarray(columns, dtype=int)
+        return self._with_columns([self.methods[at] for at in chosen], lambda t: t[:, chosen])
 
     def averaged(self, names: Sequence[str], groups: np.ndarray) -> Scores:
         """One column a name: the mean of the columns in its row of `groups`."""
+        return self._with_columns(names, lambda table: table[:, groups].mean(axis=2))
 
-        def merge(table: np.ndarray) -> np.ndarray:
-            return table[:, groups].sum(axis=2) / groups.shape[1]
-
+    def _with_columns(
+        self, names: Sequence[str], merge: Callable[[np.ndarray], np.ndarray]
+    ) -> Scores:
         return replace(
             self,
             methods=tuple(names),
@@ -94,6 +101,13 @@ def metrics_of(results: Results) -> list[str]:
     return [name for name in results.metrics if name in results.table]
 
 
+def analyst_tables(tables: Mapping[str, Scores], ranked: Scores) -> list[Scores]:
+    """The analyst's measures that have values on these data sets, less the one ranked by."""
+    names = [name for name in (*ANALYST_METRICS, "money_saved") if name != ranked.metric]
+    found = [tables[name] for name in names if name in tables]
+    return [one for one in found if (~np.isnan(one.on(ranked.datasets).means)).all(axis=0).any()]
+
+
 def read_scores(results: Results) -> dict[str, Scores]:
     """Every metric's table.
 
@@ -110,7 +124,10 @@ def read_scores(results: Results) -> dict[str, Scores]:
     columns, pipelines = pd.factorize(table["pipeline"], sort=True)
     spans = folds.groupby("dataset", sort=False, observed=True).indices
     sizes = folds[["test_rows", "train_rows"]].to_numpy(dtype=float)
-    test_to_train = {name: np.divide(*sizes[span].sum(axis=0)) for name, span in spans.items()}
+    test_to_train = {
+        name: _test_to_train(sizes[span], results.datasets[name].forward)
+        for name, span in spans.items()
+    }
     starts = [span[0] for span in spans.values()]
     counts = np.array([[len(span)] for span in spans.values()])
 
@@ -132,6 +149,12 @@ def read_scores(results: Results) -> dict[str, Scores]:
             worst = worse(worst, folds[metric].to_numpy(dtype=float, na_value=np.nan))
         return np.where(not_ok == 1, worst[:, None], grid)
 
+    def constant(metric: str) -> dict[str, float]:
+        if metric not in folds:
+            return {}
+        values = folds[[metric]].to_numpy(dtype=float, na_value=np.nan)
+        return dict(zip(spans, fold_means(values)[:, 0].tolist(), strict=True))
+
     grids = {metric: filled(metric) for metric in metrics_of(results)}
     failed = fold_means(not_ok)
     seconds = fold_means(grids[TIME]) if TIME in grids else None
@@ -145,8 +168,21 @@ def read_scores(results: Results) -> dict[str, Scores]:
             means=fold_means(grid),
             folds={name: grid[span] for name, span in spans.items()},
             test_to_train=test_to_train,
+            constant=constant(metric),
+            stored=frozenset(spec for spec, info in results.pipelines.items() if info.stored),
             failed=failed,
             seconds=seconds,
         )
         for metric, grid in grids.items()
     }
+
+
+def _test_to_train(sizes: np.ndarray, forward: bool) -> float:
+    """`sizes` has each fold's test rows and training rows.
+
+    With k folds that go forward, the ratio of rows follows `--window` and `--horizon` from near 0
+    to far above 1, and says nothing of how alike the folds are. They get k-fold's 1 / (k − 1).
+    """
+    if forward:
+        return 1 / max(len(sizes) - 1, 1)
+    return float(np.divide(*sizes.sum(axis=0)))

@@ -3,37 +3,48 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import comb
 
 import numpy as np
 
+from imbbench.analysis.complete import complete
 from imbbench.analysis.scores import Scores
-from imbbench.analysis.words import counted, listed
+from imbbench.analysis.words import counted
 from imbbench.errors import InputError, unknown
 from imbbench.stats import bayes
-from imbbench.stats.blocks import complete_block
-from imbbench.stats.friedman import Friedman, critical_difference, friedman
+from imbbench.stats.corrections import finner, shaffer
+from imbbench.stats.friedman import Friedman, critical_difference, friedman, friedman_pairs
 from imbbench.stats.groups import cliques
 from imbbench.stats.holm import holm
 from imbbench.stats.power import too_few_units
 from imbbench.stats.ranks import differences, mean_intervals, ranks
 from imbbench.stats.ttest import corrected_t_test, margin
+from imbbench.stats.weighted_ranks import WeightedRanks, aligned_ranks, quade
 from imbbench.stats.wilcoxon import wilcoxon
 
 UNITS = {"family": "family", "dataset": "data set"}
+PAIR_TESTS = {
+    "wilcoxon": "Wilcoxon",
+    "friedman": "Friedman post-hoc",
+    "aligned": "aligned-ranks post-hoc",
+    "quade": "Quade post-hoc",
+}
+CORRECTIONS = ("holm", "shaffer", "finner")
 DEFAULT_ROPE = 0.01
 # Below this a bootstrap has too few distinct samples to mean anything.
 FEWEST_UNITS_FOR_INTERVALS = 5
 _CELLS_AT_ONCE = 200_000
 
-Columns = Sequence[int] | np.ndarray
+type Columns = Sequence[int] | np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
 class Duels:
-    """Columns `a` against columns `b`, pair by pair, with Holm's correction over all of them.
+    """Columns `a` against columns `b`, pair by pair, corrected over all of them.
 
     `difference` is a's mean less b's; `wins` counts the units where a is better. `lead` is 1
     where the test leans to a, -1 where it leans to b, and `outcome` keeps only significant leads.
+    It goes by `p_adjusted`, which is `p_holm` unless another correction was chosen.
     """
 
     a: np.ndarray
@@ -45,6 +56,7 @@ class Duels:
     statistic: np.ndarray
     p: np.ndarray
     p_holm: np.ndarray
+    p_adjusted: np.ndarray
     lead: np.ndarray
     outcome: np.ndarray
 
@@ -57,6 +69,7 @@ class Standings:
         unit: "family" or "dataset"; "fold" where one data set is tested over its folds.
         values: The scores that the tests see, a row a unit.
         unit_ranks: Their ranks. Folds are averaged first, so one data set has one row.
+        pair_test, correction: One of `PAIR_TESTS` and one of `CORRECTIONS`.
     """
 
     scores: Scores
@@ -64,6 +77,8 @@ class Standings:
     values: np.ndarray
     unit_ranks: np.ndarray
     alpha: float
+    pair_test: str = "wilcoxon"
+    correction: str = "holm"
 
     @property
     def methods(self) -> tuple[str, ...]:
@@ -75,7 +90,16 @@ class Standings:
 
     @property
     def test(self) -> str:
-        return "corrected t-test" if self.over_folds else "Wilcoxon"
+        return "corrected t-test" if self.over_folds else PAIR_TESTS[self.pair_test]
+
+    @property
+    def corrected_test(self) -> str:
+        return f"{self.test} with {self.correction.title()}"
+
+    @property
+    def test_to_train(self) -> float:
+        """The t-test's correction for folds that share rows; data sets need none."""
+        return self.scores.test_to_train[self.scores.datasets[0]] if self.over_folds else 0.0
 
     @property
     def units_text(self) -> str:
@@ -109,12 +133,34 @@ class Standings:
 
     @cached_property
     def margins(self) -> np.ndarray | None:
-        """Half the width of each mean score's interval, on one data set."""
-        return margin(self.values.T, self._test_to_train, self.alpha) if self.over_folds else None
+        """Half the width of each mean score's interval, on one data set of two folds or more."""
+        if not self.over_folds or len(self.values) < 2:
+            return None
+        return margin(self.values.T, self.test_to_train, self.alpha)
 
     @cached_property
     def failed(self) -> np.ndarray | None:
         return None if self.scores.failed is None else self.scores.failed.mean(axis=0)
+
+    @cached_property
+    def always_failed(self) -> np.ndarray:
+        return np.zeros(len(self.methods), dtype=bool) if self.failed is None else self.failed == 1
+
+    @cached_property
+    def fittable(self) -> np.ndarray:
+        """Which methods are neither a column of stored scores nor failed every fit."""
+        return ~self.always_failed & [name not in self.scores.stored for name in self.methods]
+
+    @cached_property
+    def constant(self) -> float:
+        """The constant predictor's mean over the same units; NaN where it is not known."""
+        known = [[self.scores.constant.get(name, np.nan)] for name in self.scores.datasets]
+        return float(_per_unit(np.array(known), self.scores, self.unit).mean())
+
+    @cached_property
+    def rope(self) -> float:
+        """The gap too small to matter: 0.01, or 1% of a best score above 1, such as money."""
+        return DEFAULT_ROPE * max(abs(float(self.means[0])), 1)
 
     @cached_property
     def seconds(self) -> np.ndarray | None:
@@ -125,6 +171,11 @@ class Standings:
     @cached_property
     def friedman(self) -> Friedman:
         return friedman(self.unit_ranks)
+
+    @cached_property
+    def weighted_ranks(self) -> dict[str, WeightedRanks]:
+        upwards = _upwards(self.values, self.scores)
+        return {"aligned": aligned_ranks(upwards), "quade": quade(upwards)}
 
     @cached_property
     def critical_difference(self) -> float:
@@ -143,15 +194,17 @@ class Standings:
         """Which methods are not significantly worse than the best.
 
         Some method always comes first, even among equals, so none counts as worse unless the
-        overall test finds a difference too.
+        overall test finds a difference too. One that failed every fit ties with nothing.
         """
         tied = np.append(True, self.against_best.outcome >= 0)
         gated = not self.over_folds and len(self.methods) > 2
-        return tied | (gated and self.friedman.f_p >= self.alpha)
+        return (tied | (gated and self._overall_p >= self.alpha)) & ~self.always_failed
 
     def too_few(self, comparisons: int) -> str | None:
         """Why none of so many comparisons could be significant, if that is so."""
         if self.over_folds:
+            return None if len(self.values) > 1 else "One fold gives no test and no interval."
+        if self.pair_test != "wilcoxon":
             return None
         sentence = too_few_units(len(self.values), comparisons, self.alpha)
         if sentence and self.grouped:
@@ -167,7 +220,15 @@ class Standings:
         a, b = np.asarray(a, dtype=int), np.asarray(b, dtype=int)
         parts = zip(*(self._tested(gains) for gains in self._gains(a, b)), strict=True)
         gain, wins, losses, statistic, p, lead = (np.concatenate(part) for part in parts)
-        p_holm = holm(p)
+        if self.pair_test != "wilcoxon":
+            statistic, p = self._rank_tested(a, b)
+            lead = np.sign(statistic).astype(int)
+        p_holm = p_adjusted = holm(p)
+        if self.correction == "finner":
+            p_adjusted = finner(p)
+        # Against one method, any of the hypotheses can hold together, and Shaffer's is Holm's.
+        elif self.correction == "shaffer" and len(p) == comb(len(self.methods), 2):
+            p_adjusted = shaffer(p, len(self.methods))
         return Duels(
             a=a,
             b=b,
@@ -178,8 +239,9 @@ class Standings:
             statistic=statistic,
             p=p,
             p_holm=p_holm,
+            p_adjusted=p_adjusted,
             lead=lead,
-            outcome=np.where(p_holm < self.alpha, lead, 0),
+            outcome=np.where(p_adjusted < self.alpha, lead, 0),
         )
 
     def difference_intervals(self, duels: Duels) -> np.ndarray:
@@ -187,14 +249,18 @@ class Standings:
         gaps = self.values[:, duels.a] - self.values[:, duels.b]
         if not self.over_folds:
             return mean_intervals(gaps, self.alpha)
-        margins = margin(gaps.T, self._test_to_train, self.alpha)
-        return duels.difference[:, None] + np.outer(margins, (-1, 1))
+        return self._t_intervals(gaps, self.alpha)
+
+    def joint_intervals(self, columns: Columns, reference: int) -> np.ndarray:
+        """(low, high) for each column's gap to the reference; all hold at once (Bonferroni)."""
+        gaps = self.values[:, columns] - self.values[:, [reference]]
+        return self._t_intervals(gaps, self.alpha / len(columns))
 
     def probabilities(self, duels: Duels, rope: float, samples: int = 50_000) -> np.ndarray:
         """For each duel: the probability that a is better, equivalent, or worse."""
         gains = np.concatenate(list(self._gains(duels.a, duels.b)))
-        if self.over_folds:
-            return bayes.correlated_t(gains, rope, self._test_to_train)
+        if self.over_folds and len(self.values) > 1:
+            return bayes.correlated_t(gains, rope, self.test_to_train)
         return bayes.signed_rank(gains, rope, samples=samples)
 
     def cliques(self, nemenyi: bool = False) -> list[tuple[int, int]]:
@@ -213,8 +279,22 @@ class Standings:
         return _per_unit(table, self.scores, self.unit).mean(axis=0)
 
     @property
-    def _test_to_train(self) -> float:
-        return self.scores.test_to_train[self.scores.datasets[0]]
+    def _overall_p(self) -> float:
+        if self.pair_test not in ("aligned", "quade"):
+            return self.friedman.f_p
+        overall = self.weighted_ranks[self.pair_test].overall
+        return overall.p if self.pair_test == "aligned" else overall.f_p
+
+    def _t_intervals(self, gaps: np.ndarray, alpha: float) -> np.ndarray:
+        if len(gaps) < 2:
+            return np.tile([-np.inf, np.inf], (gaps.shape[1], 1))
+        margins = margin(gaps.T, self.test_to_train, alpha)
+        return gaps.mean(axis=0)[:, None] + np.outer(margins, (-1, 1))
+
+    def _rank_tested(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        if self.pair_test == "friedman":
+            return friedman_pairs(self.mean_ranks[b] - self.mean_ranks[a], *self.values.shape)
+        return self.weighted_ranks[self.pair_test].pairs(a, b)
 
     def _gains(self, a: np.ndarray, b: np.ndarray) -> Iterator[np.ndarray]:
         """By how much a is better than b on each unit, a few pairs at a time."""
@@ -225,7 +305,7 @@ class Standings:
 
     def _tested(self, gains: np.ndarray) -> tuple[np.ndarray, ...]:
         if self.over_folds:
-            statistic, p = corrected_t_test(gains, self._test_to_train)
+            statistic, p = corrected_t_test(gains, self.test_to_train)
             lead = np.sign(statistic)
         else:
             statistic, p, lead = wilcoxon(gains)
@@ -244,8 +324,8 @@ def standings(
         raise unknown("unit", unit, UNITS)
     if not 0 < alpha < 1:
         raise InputError(f"alpha must lie between 0 and 1, not {alpha:g}")
-    scores = _complete(scores, keep)
-    if len(scores.datasets) == 1 and len(scores.folds.get(scores.datasets[0], ())) > 1:
+    scores = complete(scores, keep)
+    if len(scores.datasets) == 1 and scores.folds:
         unit = "fold"
     elif unit is None:
         unit = "dataset" if scores.families == scores.datasets else "family"
@@ -253,7 +333,7 @@ def standings(
     upwards = _upwards(means, scores)
     unit_ranks = ranks(upwards)
     # Among equals, one that did not fail goes first: it is the one that the verdict names.
-    failed = np.zeros(len(scores.methods)) if scores.failed is None else scores.failed.sum(axis=0)
+    failed = np.zeros(len(scores.methods)) if scores.failed is None else scores.failed.mean(axis=0)
     order = np.lexsort((failed, ranks(upwards.mean(axis=0)), unit_ranks.sum(axis=0)))
     scores = scores.of(order)
     values = scores.folds[scores.datasets[0]] if unit == "fold" else means[:, order]
@@ -279,26 +359,3 @@ def _per_unit(table: np.ndarray, scores: Scores, unit: str) -> np.ndarray:
     _, family, sizes = np.unique(scores.families, return_inverse=True, return_counts=True)
     grouped = table[np.argsort(family, kind="stable")]
     return np.add.reduceat(grouped, sizes.cumsum() - sizes) / sizes[:, None]
-
-
-def _complete(scores: Scores, keep: str | None) -> Scores:
-    present = ~np.isnan(scores.means)
-    rows, columns = complete_block(present, None if keep is None else scores.column(keep))
-    if not len(rows):
-        subject = f"{keep} has no" if keep else f"no {scores.noun} has a"
-        raise InputError(f"{subject} complete {scores.metric} result on any data set")
-    if present.all():
-        return scores
-    notes = []
-    # Whatever was never run here is no news; whatever was run and is not ranked is.
-    tried = present if scores.failed is None else present | ~np.isnan(scores.failed)
-    for noun, names, kept, seen in (
-        (scores.noun, scores.methods, columns, tried.any(axis=0) | (scores.failed is None)),
-        ("data set", scores.datasets, rows, np.ones(len(present), dtype=bool)),
-    ):
-        if left_out := [names[at] for at in np.setdiff1d(np.flatnonzero(seen), kept)]:
-            notes.append(
-                f"Left out for missing {scores.metric} values, {counted(len(left_out), noun)}: "
-                f"{listed(left_out)}."
-            )
-    return scores.on(scores.datasets[row] for row in rows).of(columns).noting(*notes)

@@ -22,8 +22,10 @@ def score_text(value: float, sign: str = "") -> str:
     """Three decimals, unless they would hide the value or drown it."""
     if isnan(value):
         return "–"
-    if 0 < abs(value) < 5e-4 or abs(value) >= 1e6:
+    if 0 < abs(value) < 5e-4 or abs(value) >= 1e12:
         return f"{value:{sign}.1e}"
+    if abs(value) >= 1000:
+        return f"{value:{sign},.0f}"
     return f"{value + 0.0:{sign}.3f}"
 
 

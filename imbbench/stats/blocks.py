@@ -1,6 +1,7 @@
 """What to compare when cells are missing."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -15,6 +16,13 @@ def complete_block(present: np.ndarray, keep: int | None = None) -> tuple[np.nda
     if present.all():
         return np.arange(present.shape[0]), np.arange(present.shape[1])
     usable = present if keep is None else present & present[:, [keep]]
+    return _search(usable.tobytes(), usable.shape)
+
+
+# Every metric of a run has the same gaps.
+@lru_cache(maxsize=64)
+def _search(cells: bytes, shape: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
+    usable = np.frombuffer(cells, dtype=bool).reshape(shape)
     best = (np.arange(0), np.arange(0))
     best_size = (False, 0, 0)
     for wanted in _column_choices(usable):

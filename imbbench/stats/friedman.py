@@ -5,8 +5,7 @@ from functools import cache
 from math import inf, sqrt
 
 import numpy as np
-from scipy.special import chdtrc, fdtrc
-from scipy.stats import studentized_range
+from scipy.special import chdtrc, fdtrc, ndtr
 
 
 @dataclass(frozen=True)
@@ -27,6 +26,12 @@ def friedman(unit_ranks: np.ndarray, *, tie_correction: bool = True) -> Friedman
     units, methods = unit_ranks.shape
     centred = unit_ranks - (methods + 1) / 2
     total = (centred**2).sum() if tie_correction else units * methods * (methods**2 - 1) / 12
+    return rank_test(centred, total)
+
+
+def rank_test(centred: np.ndarray, total: float) -> Friedman:
+    """The test of any ranks that sum to zero in each unit; `total` is their sum of squares."""
+    units, methods = centred.shape
     if units < 2 or total == 0:
         return Friedman(0.0, 1.0, 0.0, 1.0)
     freedom = methods - 1
@@ -39,6 +44,14 @@ def friedman(unit_ranks: np.ndarray, *, tie_correction: bool = True) -> Friedman
     return Friedman(statistic, p, f, float(fdtrc(freedom, freedom * (units - 1), f)))
 
 
+def friedman_pairs(
+    rank_gaps: np.ndarray, units: int, methods: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Demšar's z for each gap in mean rank, and its two-sided p before any correction."""
+    z = rank_gaps / (sqrt(2) * _rank_error(units, methods))
+    return z, 2 * ndtr(-np.abs(z))
+
+
 def critical_difference(units: int, methods: int, alpha: float = 0.05) -> float:
     """The gap in mean rank beyond which Nemenyi's test tells two methods apart."""
     return _range_quantile(methods, alpha) * _rank_error(units, methods) if methods > 1 else 0.0
@@ -46,6 +59,8 @@ def critical_difference(units: int, methods: int, alpha: float = 0.05) -> float:
 
 def nemenyi(rank_gaps: np.ndarray, units: int, methods: int) -> np.ndarray:
     """Nemenyi's p for each gap in mean rank; it already allows for all pairs."""
+    from scipy.stats import studentized_range  # slow to import
+
     gaps, position = np.unique(np.abs(rank_gaps).round(9), return_inverse=True)
     return studentized_range.sf(gaps / _rank_error(units, methods), methods, inf)[position]
 
@@ -56,4 +71,6 @@ def _rank_error(units: int, methods: int) -> float:
 
 @cache
 def _range_quantile(methods: int, alpha: float) -> float:
+    from scipy.stats import studentized_range
+
     return float(studentized_range.ppf(1 - alpha, methods, inf))

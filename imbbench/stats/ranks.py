@@ -4,7 +4,6 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.stats import rankdata
 
 SIGNIFICANT_DIGITS = 12
 BOOTSTRAP_SAMPLES = 2000
@@ -17,9 +16,26 @@ def _rounded(values: np.ndarray, magnitude: np.ndarray) -> np.ndarray:
 
 
 def ranks(table: ArrayLike) -> np.ndarray:
-    """Each row's ranks: 1 for its highest value, and the mean rank for ties."""
+    """Each row's ranks: 1 for its highest value, and the mean rank for ties.
+
+    `scipy.stats.rankdata` gives the same, but importing it would slow every run down.
+    """
     values = np.asarray(table, dtype=float)
-    return rankdata(-_rounded(values, np.abs(values).max(axis=-1, keepdims=True)), axis=-1)
+    values = -_rounded(values, np.abs(values).max(axis=-1, keepdims=True))
+    order = np.argsort(values, axis=-1)
+    ranked = np.empty(values.shape)
+    np.put_along_axis(ranked, order, sorted_ranks(np.take_along_axis(values, order, -1)), -1)
+    return ranked
+
+
+def sorted_ranks(rising: np.ndarray) -> np.ndarray:
+    """1, 2, 3, ... along rows that are already sorted, with the mean rank for equal values."""
+    opens_run = np.ones(rising.shape, dtype=bool)
+    opens_run[..., 1:] = rising[..., 1:] != rising[..., :-1]
+    starts = np.flatnonzero(opens_run)
+    lengths = np.diff(starts, append=rising.size)
+    places = np.broadcast_to(np.arange(0.5, rising.shape[-1]), rising.shape).ravel()
+    return np.repeat(places[starts] + lengths / 2, lengths).reshape(rising.shape)
 
 
 def differences(a: ArrayLike, b: ArrayLike) -> np.ndarray:

@@ -9,7 +9,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 from scipy.special import ndtr
-from scipy.stats import rankdata
+
+from imbbench.stats.ranks import sorted_ranks
 
 EXACT_UNITS = 50
 EXACT_UNITS_WITH_TIES = 13
@@ -35,31 +36,41 @@ def wilcoxon(
         zeros: Whether the ranks of zero differences are shared between the sides, or left out.
         continuity: Apply the continuity correction to the normal approximation.
     """
-    differences = np.atleast_2d(differences)
-    units = differences.shape[1]
-    is_zero = differences == 0
-    ranks = rankdata(np.abs(differences), axis=1)
-    untied = (ranks**2).sum(axis=1) == units * (units + 1) * (2 * units + 1) / 6
-    untied &= ~is_zero.any(axis=1)
+    ranks, signs = _signed_ranks(np.atleast_2d(differences))
+    units = ranks.shape[1]
+    is_zero = signs == 0
+    squares = np.einsum("pu,pu->p", ranks, ranks)
+    untied = (squares == units * (units + 1) * (2 * units + 1) / 6) & ~is_zero[:, 0]
     if zeros == "drop":
         ranks = np.where(is_zero, 0, ranks - is_zero.sum(axis=1, keepdims=True))
+        squares = np.einsum("pu,pu->p", ranks, ranks)
 
-    balance = (ranks * np.sign(differences)).sum(axis=1)
+    balance = np.einsum("pu,pu->p", ranks, signs)
     excess = np.abs(balance) / 2
     statistic = ranks.sum(axis=1) / 2 - excess
-    deviation = np.sqrt((ranks**2).sum(axis=1)) / 2
     distance = np.maximum(excess - 0.5 * continuity, 0)
-    p = 2 * ndtr(-distance / np.maximum(deviation, 0.5))
+    p = 2 * ndtr(-distance / np.maximum(np.sqrt(squares) / 2, 0.5))
 
     exact = (untied & (units <= EXACT_UNITS)) | (units <= EXACT_UNITS_WITH_TIES)
-    # Mean ranks are whole or half numbers, so twice them can index an array.
-    doubled = np.sort(np.where(is_zero[exact], 0, 2 * ranks[exact]).astype(int), axis=1)
-    smaller_sums = np.rint(doubled.sum(axis=1) / 2 - 2 * excess[exact]).astype(int)
-    p[exact] = [
-        2 * _null_distribution(tuple(row))[smaller]
-        for row, smaller in zip(doubled.tolist(), smaller_sums.tolist(), strict=True)
-    ]
+    if exact.any():
+        # Mean ranks are whole or half numbers, so twice them can index an array.
+        doubled = np.where(is_zero[exact], 0, 2 * ranks[exact]).astype(np.uint8)
+        smaller_sums = np.rint(doubled.sum(axis=1) / 2 - 2 * excess[exact]).astype(int)
+        patterns, pattern = np.unique(doubled.view(f"V{units}").ravel(), return_inverse=True)
+        tails = [_null_distribution(tuple(row)) for row in patterns.tolist()]
+        starts = np.cumsum([0, *map(len, tails)])
+        p[exact] = 2 * np.concatenate(tails)[starts[pattern] + smaller_sums]
     return SignedRank(statistic, np.minimum(p, 1.0), np.sign(balance))
+
+
+def _signed_ranks(differences: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's ranks of |difference|, smallest first, and the signs that go with them."""
+    # Floats from zero up sort as their bits do. With the sign in the lowest bit, one plain sort
+    # does the work of an argsort and two gathers.
+    keys = np.ascontiguousarray(differences, dtype=float).view(np.uint64) << 1 | (differences > 0)
+    keys.sort(axis=1)
+    sizes = keys >> 1
+    return sorted_ranks(sizes), (2.0 * (keys & 1) - 1) * (sizes > 0)
 
 
 @lru_cache(maxsize=4096)

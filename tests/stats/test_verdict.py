@@ -9,7 +9,7 @@ def sentences(*arguments, **options):
     return " ".join(summary(*arguments, **options).split())
 
 
-def test_one_data_set_names_the_ties_and_the_cheapest_of_them():
+def test_one_data_set_names_the_ties_and_takes_none_for_equality():
     skills = {
         "knn": 0.3,
         "svm": 0.699,
@@ -21,7 +21,7 @@ def test_one_data_set_names_the_ties_and_the_cheapest_of_them():
     assert "forest has the best mean average_precision over 5 folds" in text
     assert "corrected t-test" in text
     assert "Tied with the best: svm." in text
-    assert "The cheapest that ties with the best is svm" in text
+    assert "No cheaper pipeline is probably within 0.01 of the best" in text
     assert "resampling did not significantly beat a tuned threshold" in text
     assert "The best of 5 scores is optimistic" in text
 
