@@ -4,9 +4,20 @@ from pathlib import Path
 
 from imbbench import Registry
 from imbbench.catalogue.suite import read_suite
-from imbbench_suites import keel_names, origins, packaged_sets, uci_sets
+from imbbench_suites import climb_sets, keel_names, origins, packaged_sets, uci_sets
 
-_SUITES = ("quick", "keel", "uci", "all", "imblearn", "creditcard", "extreme", "table")
+_SUITES = (
+    "quick",
+    "keel",
+    "keel-multiclass",
+    "uci",
+    "all",
+    "imblearn",
+    "climb",
+    "creditcard",
+    "extreme",
+    "table",
+)
 
 # Year: Zenodo record, file, SHA-256.
 _WATER = {
@@ -61,7 +72,9 @@ _IMBLEARN = (
 
 def register(registry: Registry) -> None:
     _keel(registry)
+    _keel_multiclass(registry)
     _packaged(registry)
+    _climb(registry)
     _imblearn(registry)
     _large(registry)
     for name in _SUITES:
@@ -82,6 +95,50 @@ def _keel(registry: Registry) -> None:
             summary=f"KEEL's two-class cut of the {family} data",
             official_folds="imbbench_suites.keel_folds:official_folds",
             **origins.KEEL._asdict(),
+        )
+
+
+def _keel_multiclass(registry: Registry) -> None:
+    """The prefixes keep them out of globs such as `yeast*`, which pick two-class sets."""
+    module = "imbbench_suites.keel_multiclass"
+    for source, family in keel_names.MULTICLASS.items():
+        name = f"multiclass-{source}"
+        registry.dataset(
+            name,
+            f"{module}:load",
+            arguments={"name": name, "source": source},
+            family=family,
+            summary=f"KEEL's {source}, with all its classes",
+            official_folds=f"{module}:official_folds",
+            **origins.KEEL._asdict(),
+        )
+    for source in keel_names.DAMAGED_IN_FOLDS:
+        name = f"unrepaired-{source}"
+        registry.dataset(
+            name,
+            f"{module}:load_unrepaired",
+            arguments={"name": name, "source": source},
+            family=keel_names.MULTICLASS[source],
+            summary=f"multiclass-{source} with the wrong values of KEEL's fold files",
+            official_folds=f"{module}:unrepaired_folds",
+            **origins.KEEL._asdict(),
+        )
+
+
+def _climb(registry: Registry) -> None:
+    for declared in climb_sets.SETS:
+        name = f"climb-{declared.name}"
+        registry.dataset(
+            name,
+            "imbbench.catalogue.openml:load",
+            arguments={"name": name, "number": declared.number},
+            family=declared.family or declared.name,
+            summary=f"OpenML's set {declared.number}: {declared.rows:,} rows in "
+            f"{declared.classes} classes, the smallest of {declared.smallest_class:,}",
+            source=f"https://www.openml.org/d/{declared.number}",
+            licence="see its page on OpenML",
+            citation="Liu et al. (2025). CLIMB: class-imbalanced learning benchmark on tabular "
+            "data. NeurIPS.",
         )
 
 

@@ -1,7 +1,9 @@
-"""KEEL's published 5-fold partitions, as row positions."""
+"""KEEL's published 5-fold partitions, as row positions.
+
+The zips have no stable hash, so they are held to partitioning the data set instead.
+"""
 
 from collections import Counter, defaultdict
-from functools import cache
 from itertools import cycle
 from pathlib import Path
 
@@ -9,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from imbbench import Dataset
-from imbbench.catalogue.download import RemoteFile, fetch, zip_members
+from imbbench.catalogue.download import RemoteFile, fetch_parsed, zip_members
 from imbbench.data.table.formats.arff import read_arff
 from imbbench_suites.keel_names import SECTION
 
@@ -17,60 +19,91 @@ _SITE = "https://sci2s.ugr.es/keel/keel-dataset/datasets/imbalanced"
 # As published, these folds test some rows more than once and others never.
 _OVERLAPPING_TESTS = {"abalone9-18"}
 
-Folds = list[tuple[np.ndarray, np.ndarray]]
+type Folds = list[tuple[np.ndarray, np.ndarray]]
 
 
 def official_folds(dataset: Dataset, name: str) -> Folds:
-    """Five (training rows, test rows) pairs.
+    """Five (training rows, test rows) pairs of a two-class set."""
 
-    The zips have no stable hash, so they are held to partitioning the data set instead.
-    """
-
-    @cache
     def folds_in(archive: Path) -> Folds:
-        members = zip_members(archive)
-        return _folds(dataset, [_training_rows(members, k, dataset) for k in range(1, 6)])
+        training = [as_numbers(table, dataset) for table in fold_tables(archive, "tra")]
+        return locate_folds(name, own_numbers(dataset), training)
 
     file = f"{name}-5-fold.zip"
-    return folds_in(fetch(RemoteFile(file, f"{_SITE}/{SECTION[name]}/{file}", check=folds_in)))
+    return fetch_parsed(RemoteFile(file, f"{_SITE}/{SECTION[name]}/{file}"), folds_in)
 
 
-def _training_rows(members: dict[str, bytes], fold: int, dataset: Dataset) -> Counter[int]:
-    ending = f"-5-{fold}tra.dat"
-    # Names that begin with a dot are macOS's records about the real members.
-    found = [name for name in members if name.endswith(ending) and not name.startswith(".")]
-    if len(found) != 1:
-        raise ValueError(f"has no single *{ending}")
-    table = read_arff(members[found[0]].decode())
-    labels = table.pop(table.columns[-1])
-    return Counter(_fingerprints(table, (labels == dataset.positive).to_numpy(np.int64)))
+def fold_tables(archive: Path, part: str) -> list[pd.DataFrame]:
+    """The five training ("tra") or test ("tst") files in a zip."""
+    members, tables = zip_members(archive), []
+    for ending in (f"-5-{fold}{part}.dat" for fold in range(1, 6)):
+        # Names that begin with a dot are macOS's records about the real members.
+        found = [name for name in members if name.endswith(ending) and not name.startswith(".")]
+        if len(found) != 1:
+            raise ValueError(f"has no single *{ending}")
+        tables.append(read_arff(members[found[0]].decode()))
+    return tables
 
 
-def _fingerprints(X: pd.DataFrame, y: np.ndarray) -> list[int]:
-    return pd.util.hash_pandas_object(X.assign(_label=y), index=False).tolist()
+def own_numbers(dataset: Dataset) -> np.ndarray:
+    """A data set's rows as numbers, with `y` last."""
+    return np.column_stack([*_coded(dataset.X, dataset.X), dataset.y])
 
 
-def _folds(dataset: Dataset, training: list[Counter[int]]) -> Folds:
-    """Each test fold is what its training file lacks.
+def as_numbers(table: pd.DataFrame, dataset: Dataset) -> np.ndarray:
+    """A fold file's rows as numbers, with categories and labels coded as the data set has them."""
+    if table.shape[1] != dataset.X.shape[1] + 1:
+        raise ValueError(f"does not have the columns of {dataset.name}")
+    labels = table.iloc[:, -1]
+    y = (
+        _places(labels, pd.Index(dataset.classes))
+        if dataset.classes
+        else labels == dataset.positive
+    )
+    return np.column_stack([*_coded(table, dataset.X), y])
 
-    The test files are not read, because abalone9-18's first overlaps its training file. Rows
-    with gaps (cleveland-0_vs_4 has four) are in none of KEEL's folds.
+
+def locate_folds(name: str, rows: np.ndarray, training: list[np.ndarray]) -> Folds:
+    """Finds the rows of each training file among `rows`. Its test fold is the rest.
+
+    The test files are not used, because abalone9-18's first overlaps its training file. Rows
+    with gaps (four in cleveland-0_vs_4, eight in dermatology) are in none of KEEL's folds.
     """
-    complete = np.flatnonzero(dataset.X.notna().all(axis=1))
-    fingerprints = _fingerprints(dataset.X, dataset.y)
+    complete = np.flatnonzero(~np.isnan(rows).any(axis=1))
     positions = defaultdict(list)
-    for position in complete:
-        positions[fingerprints[position]].append(position)
+    for position, row in zip(complete.tolist(), _as_bytes(rows[complete]), strict=True):
+        positions[row].append(position)
     everything = Counter({row: len(found) for row, found in positions.items()})
-    held_out = [everything - rows for rows in training]
+    trained = [Counter(_as_bytes(part)) for part in training]
+    held_out = [everything - part for part in trained]
     tested = sum(held_out, Counter())
-    if dataset.name in _OVERLAPPING_TESTS:
+    if name in _OVERLAPPING_TESTS:
         whole = tested.total() == everything.total()
     else:
         whole = tested == everything
-    if not whole or any(rows - everything for rows in training):
-        raise ValueError(f"does not partition the rows of {dataset.name}")
+    pairs = zip(trained, held_out, strict=True)
+    if not whole or any(train.total() + test.total() != len(complete) for train, test in pairs):
+        raise ValueError(f"does not partition the rows of {name}")
     # Identical rows take turns, so that each is tested once.
     turns = {row: cycle(found) for row, found in positions.items()}
-    tests = [np.sort([next(turns[row]) for row in rows.elements()]) for rows in held_out]
+    tests = [np.sort([next(turns[row]) for row in part.elements()]) for part in held_out]
     return [(np.setdiff1d(complete, test), test) for test in tests]
+
+
+def _coded(table: pd.DataFrame, like: pd.DataFrame) -> list[np.ndarray]:
+    """Fold files may declare a column of numbers as nominal, so `like` decides."""
+    return [
+        _places(values, kind.categories)
+        if isinstance(kind, pd.CategoricalDtype)
+        else np.asarray(values, np.float64)
+        for (_, values), kind in zip(table.items(), like.dtypes, strict=False)
+    ]
+
+
+def _places(values: pd.Series, levels: pd.Index) -> np.ndarray:
+    return levels.get_indexer(values.array.categories)[values.array.codes]
+
+
+def _as_bytes(rows: np.ndarray) -> list[bytes]:
+    # Adding zero turns -0.0 into 0.0.
+    return np.ascontiguousarray(rows + 0.0).view(f"V{8 * rows.shape[1]}").ravel().tolist()

@@ -39,6 +39,27 @@ _SECTIONS = {
 SECTION = {name: section for section, names in _SECTIONS.items() for name in names.split()}
 NAMES = tuple(sorted(SECTION))
 
+# The sets of more than two classes, with the family of each.
+MULTICLASS = {
+    "autos": "autos",
+    "balance": "balance",
+    "contraceptive": "contraceptive",
+    "dermatology": "dermatology",
+    "ecoli": "ecoli",
+    "glass": "glass",
+    "hayes-roth": "hayes-roth",
+    "lymphography": "lymphography",
+    "new-thyroid": "new-thyroid",
+    "pageblocks": "page-blocks",
+    "penbased": "pen_digits",
+    "shuttle": "shuttle",
+    "thyroid": "thyroid_sick",
+    "wine": "wine",
+    "yeast": "yeast",
+}
+# Those whose fold files hold wrong values.
+DAMAGED_IN_FOLDS = ("ecoli", "glass")
+
 
 def family(name: str) -> str:
     """The source table that a set was cut from, which its name begins with."""

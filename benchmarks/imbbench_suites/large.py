@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from imbbench import Dataset
-from imbbench.catalogue.download import RemoteFile, fetch, zip_members
+from imbbench.catalogue.download import RemoteFile, fetch, fetch_parsed, zip_members
 from imbbench.catalogue.labelled import labelled, numbered
 
 _CREDITCARD = RemoteFile(
@@ -52,8 +52,8 @@ def water(name: str, record: int, file: str, digest: str) -> Dataset:
 
 def bank_marketing() -> Dataset:
     """Without `duration`: a call's length is known only once its outcome is."""
-    archive = fetch(RemoteFile("bank+marketing.zip", _BANK_URL, check=_bank_table))
-    table = pd.read_csv(BytesIO(_bank_table(archive)), sep=";")
+    content = fetch_parsed(RemoteFile("bank+marketing.zip", _BANK_URL), _bank_table)
+    table = pd.read_csv(BytesIO(content), sep=";")
     return labelled("bank_marketing", table.drop(columns="duration"), "y", "yes")
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from imbbench import Dataset
-from imbbench.catalogue.download import Damaged, RemoteFile, Unavailable, fetch, zip_members
+from imbbench.catalogue.download import Damaged, RemoteFile, Unavailable, fetch_parsed, zip_members
 from imbbench.catalogue.labelled import labelled, numbered
 
 _ARCHIVE = "benchmark-imbalanced-learn.tar.gz"
@@ -25,11 +25,11 @@ def load(name: str, number: int, shape: tuple[int, int]) -> Dataset:
     packed = partial(_packed_table, member=member, shape=shape)
     try:
         # This is the layout that imbalanced-learn's own cache has.
-        table = unpacked(fetch(RemoteFile(f"zenodo/{member}", _URL, check=unpacked, packed=True)))
+        table = fetch_parsed(RemoteFile(f"zenodo/{member}", _URL, packed=True), unpacked)
     except Damaged:
         raise
     except Unavailable:
-        table = packed(fetch(RemoteFile(_ARCHIVE, _URL, check=packed)))
+        table = fetch_parsed(RemoteFile(_ARCHIVE, _URL), packed)
     return labelled(name, table, "label", 1)
 
 

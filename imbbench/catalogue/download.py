@@ -1,26 +1,27 @@
 """Gets publishers' files: from the cache, else from the mirror or the publisher."""
 
+import hashlib
 import os
+import sys
+import time
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import quote, urlsplit
-from urllib.request import url2pathname
 from zipfile import BadZipFile, ZipFile
 
-import platformdirs
-import pooch
-import requests
-from filelock import FileLock
-from rich.console import Console
-from rich.progress import BarColumn, DownloadColumn, Progress, TimeRemainingColumn
-
+from imbbench import __version__
 from imbbench.errors import InputError
 
+# Zenodo answers 403 to the User-Agent that requests sends by default.
+_HEADERS = {"User-Agent": f"imbbench/{__version__}"}
 _PATIENCE_SECONDS = 30
+_BUSY_STATUSES, _ATTEMPTS, _LONGEST_WAIT_SECONDS = (429, 503), 4, 120
+_HASH_NAMES = {"sha256": "SHA-256", "md5": "MD5"}
 
 
 class Unavailable(InputError):
@@ -39,6 +40,8 @@ class RemoteFile:
         name: Its path in the cache and in a mirror.
         check: For a file whose bytes vary: raises ValueError if its content is wrong.
         packed: `url` serves an archive that holds it, so only a mirror has it on its own.
+        says_busy: Reads the body of an error reply, and says whether to ask again. It may raise
+            an `InputError` with the publisher's own reason.
     """
 
     name: str
@@ -46,10 +49,14 @@ class RemoteFile:
     sha256: str | None = None
     check: Callable[[Path], object] | None = None
     packed: bool = False
+    md5: str | None = None
+    says_busy: Callable[[bytes], bool] | None = None
 
 
 def cache_folder() -> Path:
     """Where downloads are kept, and where a file may be put by hand."""
+    import platformdirs
+
     folder = os.environ.get("IMBBENCH_CACHE") or platformdirs.user_cache_dir("imbbench")
     return Path(folder).expanduser()
 
@@ -70,6 +77,12 @@ def fetch(remote: RemoteFile) -> Path:
         ) from error
 
 
+def fetch_parsed[Content](remote: RemoteFile, parse: Callable[[Path], Content]) -> Content:
+    """The content of a file that has no stable hash. `parse` is its `check`."""
+    parsed = cache(parse)
+    return parsed(fetch(replace(remote, check=parsed)))
+
+
 def zip_members(archive: Path | BytesIO) -> dict[str, bytes]:
     """A zip file's members by base name. Raises ValueError if it is cut short or corrupt."""
     try:
@@ -87,8 +100,8 @@ def _obtain(remote: RemoteFile, cached: Path) -> Path:
         return _download(remote, remote.url, cached)
     if mirror.lower().startswith(("http://", "https://")):
         return _download(remote, f"{mirror.rstrip('/')}/{quote(remote.name)}", cached)
-    folder = url2pathname(urlsplit(mirror).path) if mirror.startswith("file:") else mirror
-    copy = Path(folder).expanduser() / remote.name
+    folder = Path.from_uri(mirror) if mirror.startswith("file:") else Path(mirror).expanduser()
+    copy = folder / remote.name
     if not copy.is_file():
         raise Unavailable(f"it is not in the mirror {mirror}")
     if fault := _fault(remote, copy):
@@ -101,11 +114,15 @@ def _fault(remote: RemoteFile, path: Path) -> str | None:
     try:
         if not path.stat().st_size:
             return "is empty"
-        if remote.sha256 and (found := pooch.file_hash(str(path))) != remote.sha256:
-            return (
-                f"has the wrong SHA-256 ({found[:12]}…, not {remote.sha256[:12]}…), "
-                "so it is cut short or another file"
-            )
+        for algorithm, label in _HASH_NAMES.items():
+            if pinned := getattr(remote, algorithm):
+                with path.open("rb") as file:
+                    found = hashlib.file_digest(file, algorithm).hexdigest()
+                if found != pinned:
+                    return (
+                        f"has the wrong {label} ({found[:12]}…, not {pinned[:12]}…), "
+                        "so it is cut short or another file"
+                    )
         if remote.check:
             remote.check(path)
     except OSError as error:
@@ -117,21 +134,18 @@ def _fault(remote: RemoteFile, path: Path) -> str | None:
 
 def _download(remote: RemoteFile, url: str, cached: Path) -> Path:
     """The file gets its name in one step, and only once it is verified."""
+    import requests
+    from filelock import FileLock
 
-    def verified(url: str, temporary: str, _: object) -> None:
-        _stream(url, Path(temporary), remote.name)
-        if fault := _fault(remote, Path(temporary)):
-            raise Damaged(f"the download {fault}")
-
-    pooch.get_logger().setLevel("WARNING")
     try:
         cached.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(f"{cached}.lock"):
+        with FileLock(f"{cached}.lock"), TemporaryDirectory(dir=cached.parent) as folder:
             # Another process may have fetched it while this one waited.
-            if cached.is_file() and not _fault(remote, cached):
-                return cached
-            with TemporaryDirectory(dir=cached.parent) as folder:
-                Path(pooch.retrieve(url, None, "file", folder, downloader=verified)).replace(cached)
+            if not cached.is_file() or _fault(remote, cached):
+                arrived = _transfer(remote, url, Path(folder) / cached.name)
+                if fault := _fault(remote, arrived):
+                    raise Damaged(f"the download {fault}")
+                arrived.replace(cached)
     except requests.exceptions.ChunkedEncodingError as error:
         raise Damaged(f"the download from {_host(url)} was cut short") from error
     except requests.RequestException as error:
@@ -141,18 +155,40 @@ def _download(remote: RemoteFile, url: str, cached: Path) -> Path:
     return cached
 
 
-def _stream(url: str, target: Path, label: str) -> None:
-    console = Console(stderr=True)
-    columns = ("{task.description}", BarColumn(), DownloadColumn(), TimeRemainingColumn())
-    with requests.get(url, stream=True, timeout=_PATIENCE_SECONDS) as response:
-        if not response.ok:
-            raise Unavailable(f"{_host(url)} answered {response.status_code} {response.reason}")
-        size = int(response.headers.get("content-length", 0)) or None
-        bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
-        with bar, target.open("wb") as file:
-            task = bar.add_task(label, total=size)
-            for chunk in response.iter_content(1 << 16):
-                bar.advance(task, file.write(chunk))
+def _transfer(remote: RemoteFile, url: str, target: Path, attempt: int = 1) -> Path:
+    """A busy server is asked again after the time that it names, which pooch's retries ignore."""
+    from pooch import HTTPDownloader
+    from requests import HTTPError
+
+    options = {"headers": _HEADERS, "timeout": _PATIENCE_SECONDS, "chunk_size": 1 << 16}
+    try:
+        HTTPDownloader(progressbar=sys.stderr.isatty(), **options)(url, target, None)
+        return target
+    except HTTPError as error:
+        reply = error.response
+        assert reply is not None
+    answer = f"{_host(url)} answered {reply.status_code} {reply.reason}"
+    busy = reply.status_code in _BUSY_STATUSES or (
+        remote.says_busy and remote.says_busy(reply.content)
+    )
+    if not busy or attempt == _ATTEMPTS:
+        raise Unavailable(answer)
+    wait = _seconds_in(reply.headers.get("Retry-After"), otherwise=2**attempt)
+    if wait > _LONGEST_WAIT_SECONDS:
+        raise Unavailable(f"{answer}, and asks for a pause of {wait:,.0f} s")
+    print(f"{answer}; asking again in {wait:.0f} s", file=sys.stderr)
+    time.sleep(wait)
+    return _transfer(remote, url, target, attempt + 1)
+
+
+def _seconds_in(retry_after: str | None, otherwise: float) -> float:
+    from urllib3.exceptions import InvalidHeader
+    from urllib3.util import Retry
+
+    try:
+        return Retry().parse_retry_after(retry_after or "")
+    except InvalidHeader:
+        return otherwise
 
 
 def _host(url: str) -> str:

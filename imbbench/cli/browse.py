@@ -8,9 +8,13 @@ from typer import Argument, Option
 
 from imbbench.api import listing
 from imbbench.plugins.loading import load_registry
+from imbbench.plugins.registry import Registry
 
 Plugins = Annotated[
     list[str] | None, Option("--plugin", metavar="FILE.py", help="Load a plugin file.")
+]
+AsSuite = Annotated[
+    bool, Option("--suite", help="Take openml:NUMBER for a suite rather than a data set.")
 ]
 
 
@@ -40,9 +44,10 @@ def list_entries(
         print(f"There are also {len(registry.datasets)} data sets: imbbench list datasets")
 
 
-def show(name: str, plugins: Plugins = None) -> None:
-    """Describe a method, data set, suite, study or metric."""
-    for entry in listing.details(name, load_registry(plugins or ())):
+def show(name: str, suite: AsSuite = False, plugins: Plugins = None) -> None:
+    """Describe a method, data set, suite, study or metric, or an address such as openml:31."""
+    registry = load_registry(plugins or ())
+    for entry in _at_address(name, suite, registry) or listing.details(name, registry):
         print(f"{entry.pop('name')} ({entry.pop('kind')}): {entry.pop('summary')}")
         entry.pop("available", None)
         for fact, value in entry.items():
@@ -51,7 +56,8 @@ def show(name: str, plugins: Plugins = None) -> None:
 
 
 def fetch(
-    suite: Annotated[str, Argument(help="A suite, or a data set's name or glob.")],
+    name: Annotated[str, Argument(help="A suite, or a data set's name, glob or address.")],
+    suite: AsSuite = False,
     exclude: Annotated[list[str] | None, Option(metavar="GLOB", help="Leave some out.")] = None,
     folds: Annotated[
         Literal["official"] | None, Option(help="Fetch the published folds too.")
@@ -64,8 +70,26 @@ def fetch(
     from imbbench.runner.planning.selection import requested_suite, select
 
     registry = load_registry(plugins or ())
-    is_suite = suite in registry.suites or suite.lower().endswith(".toml")
-    request = Request.of(exclude=exclude, **{"suite" if is_suite else "datasets": suite})
+    is_suite = suite or name in registry.suites or name.lower().endswith(".toml")
+    request = Request.of(exclude=exclude, **{"suite" if is_suite else "datasets": name})
     for source in select(request, requested_suite(request, registry), registry):
         dataset, _ = load(source, official=folds is not None)
-        print(f"{source.name}: {len(dataset.y):,} rows, {dataset.y.sum():,} positive")
+        labels = (
+            f"{dataset.n_classes} classes" if dataset.classes else f"{dataset.y.sum():,} positive"
+        )
+        print(f"{source.name}: {len(dataset.y):,} rows, {labels}")
+
+
+def _at_address(name: str, suite: bool, registry: Registry) -> list[listing.Entry]:
+    """What is known of the sets or the suite at an address; nothing for any other name."""
+    from imbbench.catalogue import address
+
+    if name in registry.datasets or name in registry.suites or not address.is_address(name):
+        return []
+    if suite:
+        found = address.suite_at(name)
+        facts = {"name": found.name, "summary": found.summary}
+        return [{"kind": "suite", **facts, "data sets": ", ".join(found.datasets)}]
+    shown = ("name", "family", "summary", "source", "licence", "citation")
+    entries = (address.entry_of(member, registry) for member in address.members(name))
+    return [{"kind": "dataset"} | {fact: getattr(e, fact) for fact in shown} for e in entries]

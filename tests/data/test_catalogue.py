@@ -16,6 +16,7 @@ from sklearn.datasets import load_breast_cancer
 import imbbench
 import imbbench_suites
 from imbbench.catalogue.download import Unavailable, zip_members
+from imbbench.catalogue.suite import read_suite
 from imbbench.data.table.formats.arff import read_arff
 from imbbench.plugins.entries import resolve
 from imbbench_suites import keel, large
@@ -83,6 +84,16 @@ def test_keel_sets_have_their_published_counts(shared_data):
         assert REGISTRY.datasets[name].family == row["family"]
 
 
+def test_all_has_every_offline_two_class_set_and_sixty_sources(own_mirror):
+    names = read_suite(REGISTRY.suites["all"].path).datasets
+    offline = (".keel:", ".packaged:")
+    entries = REGISTRY.datasets.values()
+    assert set(names) == {e.name for e in entries if any(part in e.loader for part in offline)}
+    assert len({REGISTRY.datasets[name].family for name in names}) == 60
+    for twins in (("pima", "uci-pima"), ("spect", "uci-spectf"), ("cm1", "kc1", "pc1")):
+        assert len({REGISTRY.datasets[name].family for name in twins}) == 1
+
+
 def test_official_folds_partition_every_set(mirrored):
     for name in keel.NAMES:
         folds = official_folds(name)
@@ -127,11 +138,48 @@ def test_another_sets_folds_are_refused(mirror, own_mirror):
         ("uci-satimage", (6435, 36), 626),
         ("uci-spectf", (267, 44), 55),
         ("uci-wdbc", (569, 30), 212),
+        ("ada", (4147, 48), 1029),
+        ("appendicitis", (106, 7), 21),
+        ("australian", (690, 14), 307),
+        ("bone-marrow", (187, 28), 85),
+        ("bupa", (345, 6), 145),
+        ("cm1", (498, 21), 49),
+        ("cpu_act", (8192, 21), 2477),
+        ("crx", (653, 15), 296),
+        ("digits-8", (1797, 64), 174),
+        ("grid-stability", (10_000, 12), 3620),
+        ("hayes-roth-3", (160, 4), 31),
+        ("hiva", (3845, 1617), 135),
+        ("kc1", (2109, 21), 326),
+        ("libras-1", (360, 90), 24),
+        ("machine_cpu", (209, 6), 56),
+        ("mammographic", (830, 5), 403),
+        ("maternal-high", (1014, 6), 272),
+        ("monk-2", (432, 6), 204),
+        ("nursery-very_recom", (12_960, 8), 328),
+        ("pc1", (1109, 21), 77),
+        ("post-operative-S", (87, 8), 24),
+        ("saheart", (462, 9), 160),
+        ("spect", (267, 22), 55),
+        ("splice-EI", (3190, 60), 767),
+        ("stroke", (4981, 10), 248),
+        ("sylva", (13_086, 216), 805),
+        ("tae-1", (151, 5), 49),
+        ("us_crime", (1994, 122), 150),
+        ("wine-3", (178, 13), 48),
     ],
 )
-def test_uci_sets_have_their_published_counts(name, shape, positives):
+def test_offline_sets_have_their_counts(own_mirror, name, shape, positives):
     dataset = load(name)
     assert (dataset.X.shape, dataset.y.sum()) == (shape, positives)
+    assert {str(kind) for kind in dataset.X.dtypes} <= {"float64", "category"}
+
+
+@pytest.mark.parametrize(
+    ("name", "theirs"), [("us_crime", "us_crime"), ("libras-1", "libras_move")]
+)
+def test_cuts_have_imbalanced_learns_labels(mirrored, name, theirs):
+    np.testing.assert_array_equal(load(name).y, load(f"imblearn-{theirs}").y)
 
 
 def test_wdbc_is_scikit_learns_to_three_decimals():
@@ -167,6 +215,8 @@ def test_large_sets_have_their_published_counts(mirrored, name, shape, positives
 def test_water_events_are_runs_in_time(mirrored, name, rows, positives, events):
     dataset = load(name)
     assert (dataset.X.shape, dataset.y.sum()) == ((rows, 9), positives)
+    assert dataset.dated
+    assert pd.to_datetime(dataset.time[0], unit="s").year == 2016
     in_time = dataset.y[np.argsort(dataset.time, kind="stable")]
     assert (np.diff(in_time, prepend=0) == 1).sum() == events
 

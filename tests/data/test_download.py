@@ -1,43 +1,21 @@
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from hashlib import sha256
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+import imbbench
 from imbbench.catalogue.download import RemoteFile, Unavailable, fetch, zip_members
+from loopback import serving
 
 CONTENT = b"a,b\n" + b"1,2\n" * 50_000
 
 
-class Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self.server.requests.append(self.path)
-        body = self.server.files.get(self.path)
-        if body is None:
-            self.send_error(404)
-            return
-        self.send_response(200)
-        self.send_header("Content-Length", len(body) + self.server.withheld)
-        self.end_headers()
-        self.wfile.write(body)
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture
 def server(monkeypatch):
-    """Stands in for a publisher, on the loopback interface."""
-    monkeypatch.delenv("IMBBENCH_MIRROR")
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.files, server.requests, server.withheld = {"/t.csv": CONTENT}, [], 0
-        server.url = f"http://127.0.0.1:{server.server_port}"
-        threading.Thread(target=server.serve_forever, args=(0.01,)).start()
+    with serving(monkeypatch) as server:
+        server.files["/t.csv"] = CONTENT
         yield server
-        server.shutdown()
 
 
 @pytest.fixture(autouse=True)
@@ -133,3 +111,24 @@ def test_a_url_mirror_never_falls_through(server, remote, cache, monkeypatch):
 def test_a_cache_that_cannot_be_written_is_named(remote, cache):
     cache.write_text("a file where the folder should be")
     assert "cache cannot be written" in refusal(remote, cache)
+
+
+def test_a_download_names_imbbench_as_its_agent(server, remote):
+    fetch(remote)
+    assert server.agents == [f"imbbench/{imbbench.__version__}"]
+
+
+def test_a_busy_server_is_asked_again_after_the_pause_that_it_names(server, remote):
+    server.errors = [(429, b"", "7"), (503, b"", None)]
+    assert fetch(remote).read_bytes() == CONTENT
+    assert server.pauses == [7, 4]
+
+
+@pytest.mark.parametrize(
+    ("error", "asked", "cause"),
+    [((429, b"", "1"), 4, "429"), ((429, b"", "3600"), 1, "3,600 s"), ((403, b"", "1"), 1, "403")],
+)
+def test_a_server_that_keeps_refusing_is_left_alone(server, remote, cache, error, asked, cause):
+    server.errors = [error] * 9
+    assert cause in refusal(remote, cache)
+    assert len(server.requests) == asked
