@@ -19,8 +19,9 @@ from imbbench.plugins.loading import load_registry
 from imbbench.runner.evaluation import steps
 from imbbench.runner.evaluation.steps import BadOutput, Rows
 from imbbench.spec.build import Context, build_step
-from imbbench.spec.parse import parse_any_step
-from imbbench.spec.steps import Step
+from imbbench.spec.needs import two_class_step
+from imbbench.spec.parse import MODELS, parse_any_step
+from imbbench.spec.steps import Spec, Step
 
 __all__ = ["CHECKS", "Finding", "assert_conforms", "run_checks"]
 
@@ -85,9 +86,9 @@ class _Subject:
         if method.kind == "features":
             transformed = steps.transform(estimator, rows)
             return [transformed.X, transformed.X_test]
-        if method.raw_input:
-            rows = Rows(_with_amount(rows.X), rows.y, _with_amount(rows.X_test))
-        found = steps.predict(estimator, rows, labels_follow_scores=not method.raw_input)
+        if self.step.reads_table:
+            rows = replace(rows, X=_with_amount(rows.X), X_test=_with_amount(rows.X_test))
+        found = steps.predict(estimator, rows, labels_follow_scores=not self.step.reads_table)
         return [np.column_stack([found.scores, found.labels])]
 
 
@@ -148,6 +149,22 @@ def _independent_rows(subject: _Subject) -> None:
         raise BadOutput("gave a test row another value when the other test rows changed")
 
 
+def _multiclass(subject: _Subject) -> None:
+    if two_class_step(Spec(subject.step)):
+        return
+    rng = np.random.default_rng(0)
+    y, y_test = rng.permutation(np.repeat([0, 1, 2, 3], [90, 45, 25, 20])), np.arange(40) % 4
+    X, X_test = (rng.normal(size=(len(each), 4)) + 8 * np.eye(4)[each] for each in (y, y_test))
+    # A training fold may lack a class.
+    for kept in (y >= 0, y != 1):
+        output = subject.output(Rows(X[kept], y[kept], X_test.copy(), n_classes=4))
+        kind, trained = subject.step.method.kind, set(y[kept])
+        if kind == "sampler" and set(output[1]) != trained:
+            raise BadOutput("lost one of several classes that lie far apart")
+        if kind in MODELS and len(predicted := set(output[0][:, -1])) == 2:
+            raise BadOutput(f"predicted {len(predicted)} of {len(trained)} well-separated classes")
+
+
 def _is_repeatable(subject: _Subject) -> bool:
     return _same(subject.output(_table()), subject.output(_table()))
 
@@ -182,6 +199,11 @@ _CHECKS: dict[str, tuple[Callable[[_Subject], None], str]] = {
     "independent_rows": (
         _independent_rows,
         "Learn means, ranks and neighbours in fit, never from the rows being scored.",
+    ),
+    "multiclass": (
+        _multiclass,
+        "A method registered with multiclass=True gets class numbers from 0, some of which a "
+        "training fold may lack. Give a column of scores for each of classes_, or drop the claim.",
     ),
 }
 CHECKS = tuple(_CHECKS)

@@ -45,7 +45,7 @@ def entries(section: str, registry: Registry, check: bool = False) -> list[Entry
             for s in registry.studies.values()
         ]
     if section == "metrics":
-        facts = ("name", "summary", "higher_is_better")
+        facts = ("name", "summary", "higher_is_better", "multiclass")
         return [
             {"kind": "metric"} | {fact: getattr(metric, fact) for fact in facts}
             for metric in registry.metrics.values()
@@ -95,6 +95,7 @@ def _method(method: Method, check: bool) -> Entry:
         "summary": method.summary,
         "citation": method.citation,
         "reconstruction": method.reconstruction,
+        "multiclass": method.multiclass,
         "plugin": method.owner,
         "available": not cause,
         "unavailable": cause,

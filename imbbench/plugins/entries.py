@@ -29,13 +29,19 @@ class Method:
             specs in brackets), or None where the spec must give it.
         inner_folds: It cross-validates inside `fit`. Its `cv` parameter gets folds that follow
             the run's rules, and a crossed sampler goes inside its members.
-        raw_input: It stands outside the preprocessing and sees the table as it was read. Its
-            `amount` parameter gets the name of the amount column.
+        raw_input: It stands outside the preprocessing and sees the table as it was read, and
+            its `amount` parameter, if it has one, gets the name of the amount column. Behind a
+            feature step or a sampler, a method without members gets their output instead.
+        passes_tables: It hands a DataFrame to its members as it is, so they may be `raw_input`.
+        metric_parameters: Parameters that name a registered metric, for `toolkit.as_metric`.
+        costs: Whether it reads the context's `costs`, which no other method is given. With
+            "required" it is refused unless there are costs or an amount column.
         wrapper: It changes how its one member is fitted or read, and is no model of its own.
         multiclass: It takes more than two classes, provided that its members do.
-        role: What reports may use it for. A "threshold" wrapper moves only where its member
-            alerts, a "tuning" one searches its member's parameters, and a "baseline" learns
-            nothing from the features.
+        role: What it is for, where the core or a report must know. A "threshold" wrapper moves
+            only where its member alerts, for a metric, and a "cost" one does so by the costs. A
+            "tuning" one searches its member's parameters, and a "decomposition" gives its member
+            two classes at a time. A "baseline" learns nothing from the features.
     """
 
     name: str
@@ -53,7 +59,10 @@ class Method:
     raw_input: bool = False
     wrapper: bool = False
     multiclass: bool = False
-    role: Literal["", "threshold", "tuning", "baseline"] = ""
+    role: Literal["", "threshold", "cost", "tuning", "decomposition", "baseline"] = ""
+    passes_tables: bool = False
+    metric_parameters: Sequence[str] = ()
+    costs: Literal["", "optional", "required"] = ""
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from imbbench.plugins.entries import (
     StudyEntry,
     SuiteEntry,
 )
+from imbbench.plugins.live import live_options
 
 if TYPE_CHECKING:
     from imbbench.plugins.loading import PluginFile
@@ -56,6 +57,14 @@ class Registry:
     def ensemble(self, name: str, factory: Lazy, **options: Any) -> None:
         """Register a classifier that is made of other classifiers."""
         self._method(name, "ensemble", factory, options)
+
+    def estimator(self, name: str, estimator: Any, **options: Any) -> None:
+        """Register a scikit-learn classifier object, of which each fit gets an unfitted copy.
+
+        A pipeline that begins with a transformer gets the table as it was read.
+        """
+        factory, found = live_options(name, estimator)
+        self._method(name, "classifier", factory, found | options)
 
     def dataset(self, name: str, loader: Lazy, **options: Any) -> None:
         """Register a data set."""

@@ -1,36 +1,39 @@
 """Builds fresh scikit-learn objects from a spec."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, cast
 
-from imblearn.pipeline import Pipeline
 from sklearn.base import clone
 
 from imbbench.data.dataset import Copies
 from imbbench.data.inner_folds import InnerFolds
 from imbbench.data.preprocess import Preprocessor, Scale
 from imbbench.errors import InputError, first_line
+from imbbench.metrics.costs import Costs
 from imbbench.plugins.entries import resolve
 from imbbench.spec.factories import parameter_names
-from imbbench.spec.steps import Spec, Step, map_specs, specs_in
-
-ROLES = ("features", "sampler", "model")
+from imbbench.spec.steps import Chain, Spec, Step, map_specs, specs_in
+from imbbench.toolkit.fitting import estimators_in
+from imbbench.toolkit.pipeline import Pipeline
+from imbbench.toolkit.samplers import SampleAdapter, SamplerChain
+from imbbench.toolkit.scoring import portable
 
 
 @dataclass(frozen=True)
 class Context:
-    """What a fold gives to the steps that are fitted on it.
+    """The settings that estimators are built with. Facts about rows come later, with `fit`.
 
-    `follow` ties inner folds to the groups or times of the rows that the step will be given.
+    Attributes:
+        table: Whether the table as it was read can still be had, for a step that wants it.
     """
 
     seed: int
     scale: str = "standard"
     copies: Copies = "auto"
     amount: str | None = None
-    follow: Callable[[InnerFolds], InnerFolds] | None = None
+    costs: Costs | None = None
+    table: bool = True
 
     def preprocessor(self) -> Preprocessor:
         return Preprocessor(scale=cast(Scale, self.scale))
@@ -38,30 +41,42 @@ class Context:
 
 def build_pipeline(spec: Spec, context: Context) -> Pipeline:
     """The whole spec, preprocessing included."""
+    costs = context.costs if any(step.reads_costs for step in spec.steps) else None
     steps = _named_steps(spec, context)
-    if not spec.model.method.raw_input:
-        steps.insert(0, ("preprocess", context.preprocessor()))
-    return Pipeline(steps)
+    return Pipeline(
+        steps if spec.reads_table else [("preprocess", context.preprocessor()), *steps],
+        amount=context.amount,
+        costs=costs,
+        copies=context.copies,
+    )
 
 
-def build_step(step: Step, context: Context) -> Any:
+def build_step(step: Step | Chain, context: Context) -> Any:
+    """One step with all that is nested in it; of a chain, one object with `fit_resample`."""
+    if isinstance(step, Chain):
+        return SamplerChain([_clonable(sampler, context) for sampler in step.steps])
     method = step.method
     factory = resolve(method.factory)
     accepted = parameter_names(factory) or ()
-    build = build_pipeline if method.raw_input else _build_nested
+    context = replace(context, table=context.table and step.reads_table)
     given = {**method.defaults, **step.default_members, **step.params}
-    arguments = map_specs(given, partial(build, context=context))
+    arguments = map_specs(given, partial(_build_member, context=context))
+    arguments |= {name: portable(metric) for name, metric in step.metrics.items()}
     if "random_state" in accepted and arguments.get("random_state") is None:
         arguments["random_state"] = context.seed
     if method.inner_folds and isinstance(arguments.get("cv"), int | None):
-        folds = InnerFolds(n_splits=arguments.get("cv"), seed=context.seed, copies=context.copies)
-        arguments["cv"] = context.follow(folds) if context.follow else folds
-    if method.raw_input and context.amount is not None:
+        arguments["cv"] = InnerFolds(arguments.get("cv"), context.seed, context.copies)
+    if method.raw_input and context.table and context.amount and "amount" in accepted:
         arguments.setdefault("amount", context.amount)
     if method.members and "space" in accepted and "space" not in arguments:
-        arguments["space"] = _space(next(specs_in(step.members)))
+        arguments["space"] = _space(next(specs_in(step.members)), context.table)
     estimator = factory(**arguments)
-    _seed_the_rest(estimator, context.seed)
+    # This also reaches the estimators that a factory made by itself.
+    for part in estimators_in(estimator):
+        if getattr(part, "__dict__", {}).get("random_state", 0) is None:
+            part.random_state = context.seed
+    if method.kind == "sampler" and not hasattr(estimator, "fit_resample"):
+        return SampleAdapter(estimator) if hasattr(estimator, "sample") else estimator
     return estimator
 
 
@@ -87,13 +102,17 @@ def check_buildable(spec: Spec, context: Context, checked: set[str]) -> None:
         checked.add(role)
 
 
-def _build_nested(spec: Spec, context: Context) -> Any:
+def _build_member(spec: Spec, context: Context) -> Any:
+    """A nested spec. Where its parent passes on the table, it preprocesses that for itself."""
+    if context.table and not spec.reads_table:
+        return build_pipeline(spec, context)
     steps = _named_steps(spec, context)
     return Pipeline(steps) if len(steps) > 1 else steps[0][1]
 
 
 def _named_steps(spec: Spec, context: Context) -> list[tuple[str, Any]]:
-    return [(role, _clonable(step, context)) for role in ROLES if (step := getattr(spec, role))]
+    context = replace(context, table=context.table and spec.reads_table)
+    return [(name, _clonable(step, context)) for name, step in spec.named_steps.items()]
 
 
 def _clonable(step: Step, context: Context) -> Any:
@@ -106,33 +125,16 @@ def _clonable(step: Step, context: Context) -> Any:
     return estimator
 
 
-def _seed_the_rest(estimator: Any, seed: int) -> None:
-    """Reach the estimators that a factory made by itself."""
-    attributes = getattr(estimator, "__dict__", {})
-    if attributes.get("random_state", seed) is None:
-        estimator.random_state = seed
-    for name, value in attributes.items():
-        if not name.startswith("_"):
-            _seed_within(value, seed)
-
-
-def _seed_within(value: Any, seed: int) -> None:
-    if isinstance(value, list | tuple):
-        for item in value:
-            _seed_within(item, seed)
-    elif hasattr(value, "get_params") and not isinstance(value, type):
-        _seed_the_rest(value, seed)
-
-
-def _space(spec: Spec) -> dict[str, list[Any]]:
+def _space(spec: Spec, table: bool) -> dict[str, list[Any]]:
     """The registered search spaces, keyed for `set_params`, less what the spec fixes."""
     space: dict[str, list[Any]] = {}
-    for role in ROLES:
-        if step := getattr(spec, role):
-            own = {name: list(values) for name, values in step.method.space.items()}
-            if step.method.wrapper:
-                ((member, inner),) = step.members.items()
-                own |= {f"{member}__{name}": values for name, values in _space(inner).items()}
-            prefix = f"{role}__" if len(spec.steps) > 1 else ""
-            space |= {prefix + name: own[name] for name in own if name not in step.params}
+    is_pipeline = len(spec.steps) > 1 or (table and not spec.reads_table)
+    for role, step in spec.named_steps.items():
+        own = {name: list(values) for name, values in step.method.space.items()}
+        if step.method.wrapper:
+            ((member, inner),) = step.members.items()
+            inside = _space(inner, table and spec.reads_table)
+            own |= {f"{member}__{name}": values for name, values in inside.items()}
+        prefix = f"{role}__" * is_pipeline
+        space |= {prefix + name: own[name] for name in own if name not in step.params}
     return space

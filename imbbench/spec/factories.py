@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+from annotationlib import Format
 from collections.abc import Callable
 from functools import cache
 from importlib.util import find_spec
@@ -49,13 +50,24 @@ def dotted_method(path: str, last: bool) -> Method:
     if not hasattr(owner, name):
         raise unknown(f"class in {module}:", name, [n for n in dir(owner) if n[0].isupper()])
     found = getattr(owner, name)
-    if not inspect.isclass(found) or not (hasattr(found, "fit") or hasattr(found, "fit_resample")):
+    if not inspect.isclass(found) or not (hasattr(found, "fit") or _resamples(found)):
         raise refusal
     return Method(path, _kind(found, last), path, DOTTED)
 
 
-def _kind(found: type, last: bool) -> Kind:
+def _resamples(found: type) -> bool:
+    """By imbalanced-learn's `fit_resample(X, y)`, or by smote_variants' `sample(X, y)`."""
     if hasattr(found, "fit_resample"):
+        return True
+    # Density models and tables have a `sample` too, which takes a number of rows.
+    if not inspect.isfunction(sample := getattr(found, "sample", None)):
+        return False
+    _, *taken = inspect.signature(sample, annotation_format=Format.STRING).parameters.values()
+    return sum(p.default is p.empty and p.kind == p.POSITIONAL_OR_KEYWORD for p in taken) == 2
+
+
+def _kind(found: type, last: bool) -> Kind:
+    if _resamples(found):
         return "sampler"
     transforms, predicts = hasattr(found, "transform"), hasattr(found, "predict")
     return "features" if transforms and not (last and predicts) else "classifier"
@@ -64,7 +76,7 @@ def _kind(found: type, last: bool) -> Kind:
 @cache
 def parameter_names(factory: Callable[..., Any]) -> tuple[str, ...] | None:
     """The factory's parameters in order; None if it takes any and does not say which count."""
-    parameters = inspect.signature(factory).parameters.values()
+    parameters = inspect.signature(factory, annotation_format=Format.STRING).parameters.values()
     names = [p.name for p in parameters if p.kind not in (p.VAR_KEYWORD, p.VAR_POSITIONAL)]
     if len(names) == len(parameters):
         return tuple(names)

@@ -3,17 +3,18 @@
 import ast
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal, overload
 
 from imbbench.errors import InputError, unknown
+from imbbench.metrics.metric import Metric, find_metric
 from imbbench.plugins.entries import Method
 from imbbench.plugins.registry import Registry
 from imbbench.spec.factories import dotted_method, load_factory, parameter_names
-from imbbench.spec.steps import NONE, Spec, Step, specs_in
+from imbbench.spec.steps import NONE, Chain, Spec, Step, specs_in
 
 MAX_LENGTH = 5000
 MAX_DEPTH = 20
-SHAPE = "[features+][sampler+]model"
+SHAPE = "[features+][sampler+]...model"
 MODELS = ("classifier", "ensemble")
 
 
@@ -21,22 +22,32 @@ def parse(text: str, registry: Registry) -> Spec:
     """A whole pipeline."""
     spec = _Reader(registry).spec(_tree(text))
     _require_model(spec)
-    outermost = spec.model if len(spec.steps) == 1 else None
-    for step in spec.walk():
-        if step.method.raw_input and step is not outermost:
-            name = step.method.name
-            raise InputError(f"{name} reads the raw table: write {name}(...) around the whole spec")
+    _require_table(spec, True)
     return spec
 
 
-def parse_step(text: str, kind: str, registry: Registry) -> Step | None:
-    """One feature step or sampler; None for `none`."""
-    if text.strip() == NONE:
-        return None
-    step = _Reader(registry).step(_tree(text), last=False)
-    if step.method.kind != kind:
-        raise InputError(f"{step.method.name} is of kind {step.method.kind}, not {kind}")
-    return step
+@overload
+def parse_step(text: str, kind: Literal["features"], registry: Registry) -> Step | None: ...
+@overload
+def parse_step(text: str, kind: str, registry: Registry) -> Step | Chain | None: ...
+def parse_step(text: str, kind: str, registry: Registry) -> Step | Chain | None:
+    """One feature step, or a sampler or a chain of them; None for `none`."""
+    terms = [term for term in _terms(_tree(text)) if not _is_none(term)]
+    steps = [_Reader(registry).step(term, last=False) for term in terms]
+    for step in steps:
+        if step.method.kind != kind:
+            raise InputError(f"{step.method.name} is of kind {step.method.kind}, not {kind}")
+    if len(steps) > 1 and kind != "sampler":
+        raise InputError(f"malformed spec {text!r}: only samplers chain")
+    return Chain.of(steps)
+
+
+def parse_value(text: str, registry: Registry) -> Any:
+    """A parameter's value. A bare word that names no method counts as text."""
+    node = _tree(text)
+    if isinstance(node, ast.Name) and node.id not in registry.methods:
+        return node.id
+    return _Reader(registry).value(node)
 
 
 def parse_any_step(text: str, registry: Registry) -> Step:
@@ -71,6 +82,17 @@ def _require_model(spec: Spec) -> None:
         raise InputError(f"{spec.text} ends in a {method.kind} step, not a model; write {SHAPE}")
 
 
+def _require_table(spec: Spec, has_table: bool) -> None:
+    """Refuse a method that must read the table where only preprocessed rows would reach it."""
+    for step in spec.steps:
+        reached, method = has_table and len(spec.steps) == 1, step.method
+        if method.raw_input and step.members and not reached:
+            name = method.name
+            raise InputError(f"{name} reads the raw table: write {name}(...) around the whole spec")
+        for nested in step.nested:
+            _require_table(nested, reached and (method.passes_tables or method.raw_input))
+
+
 def _terms(node: ast.expr) -> Iterator[ast.expr]:
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
         yield from _terms(node.left)
@@ -90,12 +112,12 @@ class _Reader:
     def spec(self, node: ast.expr) -> Spec:
         *prefix, last = _terms(node)
         steps = [self.step(term, last=False) for term in prefix if not _is_none(term)]
-        kinds = [step.method.kind for step in steps]
-        if kinds not in ([], ["features"], ["sampler"], ["features", "sampler"]):
+        features = steps[0] if steps and steps[0].method.kind == "features" else None
+        samplers = steps[1:] if features else steps
+        if any(step.method.kind != "sampler" for step in samplers):
             found = ", ".join(f"{step.method.name} is {step.method.kind}" for step in steps)
             raise InputError(f"malformed spec {ast.unparse(node)!r}: the form is {SHAPE} ({found})")
-        by_kind = dict(zip(kinds, steps, strict=True))
-        return Spec(self.step(last, last=True), by_kind.get("features"), by_kind.get("sampler"))
+        return Spec(self.step(last, last=True), features, Chain.of(samplers))
 
     def step(self, node: ast.expr, last: bool) -> Step:
         call = node if isinstance(node, ast.Call) else ast.Call(node, [], [])
@@ -108,7 +130,10 @@ class _Reader:
             for parameter, text in method.members.items()
             if text is not None
         }
-        step = Step(method, self.params(method, call), defaults)
+        params = self.params(method, call)
+        metrics = self.metrics(method, params)
+        params |= {name: metric.name for name, metric in metrics.items() if name in params}
+        step = Step(method, params, defaults, metrics)
         for parameter in method.members:
             members = list(specs_in(step.members.get(parameter)))
             if not members:
@@ -136,12 +161,19 @@ class _Reader:
                 raise unknown(f"parameter of {method.name}:", name, known or ())
             if name in params:
                 raise InputError(f"{method.name} is given {name} twice")
+            if name in method.metric_parameters and isinstance(value, ast.Name | ast.Call):
+                value = ast.Constant(ast.unparse(value))
             if isinstance(value, ast.Name) and not self.may_be_method(method, name, value.id):
                 raise InputError(
                     f'{value.id} is not a method; to give text, write {name}="{value.id}"'
                 )
             params[name] = self.value(value)
         return params
+
+    def metrics(self, method: Method, params: dict[str, Any]) -> dict[str, Metric]:
+        given = {**method.defaults, **params}
+        texts = {name: given.get(name) for name in method.metric_parameters}
+        return {n: find_metric(t, self.registry) for n, t in texts.items() if isinstance(t, str)}
 
     def may_be_method(self, method: Method, parameter: str, name: str) -> bool:
         holds_one = parameter in method.members or "estimator" in parameter

@@ -1,7 +1,8 @@
-"""Matches a typed spec to a stored one without looking up, or importing, what either names."""
+"""Compares and splits the texts of specs without looking up, or importing, what they name."""
 
 import ast
 from collections.abc import Collection
+from functools import cache
 
 from imbbench.spec.steps import NONE
 
@@ -12,6 +13,16 @@ def respell(text: str, known: Collection[str]) -> str:
         return text
     wanted = _outline(text)
     return next((spec for spec in known if _outline(spec) == wanted), text)
+
+
+@cache
+def split_chain(text: str) -> tuple[str, ...]:
+    """The steps of a canonical `a+b+c`, each as it is spelt there."""
+    node = ast.parse(text, mode="eval").body if "+" in text else None
+    if not isinstance(node, ast.BinOp):
+        return (text,) if text else ()
+    left, right = (ast.get_source_segment(text, part) or "" for part in (node.left, node.right))
+    return *split_chain(left), right
 
 
 def _outline(text: str) -> str:

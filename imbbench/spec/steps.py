@@ -1,12 +1,15 @@
 """A parsed spec, and its one canonical spelling."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from imbbench.plugins.entries import Method
+
+if TYPE_CHECKING:
+    from imbbench.metrics.metric import Metric
 
 NONE = "none"
 
@@ -15,12 +18,14 @@ NONE = "none"
 class Step:
     """A method with the parameters that the spec sets; a value may be a `Spec`, or hold some.
 
-    `members` has the method's nested pipelines, its default ones too.
+    `members` has the method's nested pipelines, its default ones too, and `metrics` has the
+    metric that each of its `metric_parameters` names.
     """
 
     method: Method
     params: Mapping[str, Any] = field(default_factory=dict)
     default_members: Mapping[str, Any] = field(default_factory=dict)
+    metrics: Mapping[str, Metric] = field(default_factory=dict)
 
     @property
     def members(self) -> dict[str, Any]:
@@ -39,24 +44,86 @@ class Step:
         arguments += [f"{name}={value}" for name, value in spelt.items()]
         return f"{self.method.name}({', '.join(arguments)})" if arguments else self.method.name
 
+    @property
+    def nested(self) -> list[Spec]:
+        """The outermost specs in its parameters."""
+        return list(specs_in({**self.default_members, **self.params}))
+
+    @property
+    def reads_table(self) -> bool:
+        """Whether it, or a member that it passes tables to, wants the table as it was read."""
+        passes = self.method.passes_tables
+        return self.method.raw_input or (passes and any(s.reads_table for s in self.nested))
+
+    @property
+    def must_read_table(self) -> bool:
+        """Whether it holds a method that reads the table and preprocesses it for its members."""
+        return any(step.method.raw_input and step.members for step in self.walk())
+
+    @property
+    def scores_by_cost(self) -> bool:
+        return any(metric.entry.reads == "costs" for metric in self.metrics.values())
+
+    @cached_property
+    def reads_costs(self) -> bool:
+        return any(step.method.costs or step.scores_by_cost for step in self.walk())
+
     def walk(self) -> Iterator[Step]:
         """This step and every step nested in it."""
         yield self
-        for spec in specs_in(list({**self.default_members, **self.params}.values())):
+        for spec in self.nested:
             yield from spec.walk()
 
 
 @dataclass(frozen=True, eq=False)
+class Chain:
+    """Two or more samplers, each of which resamples the rows that the one before it gives."""
+
+    steps: tuple[Step, ...]
+
+    @staticmethod
+    def of(samplers: Sequence[Step]) -> Step | Chain | None:
+        """No sampler, the only one, or their chain."""
+        return Chain(tuple(samplers)) if len(samplers) > 1 else next(iter(samplers), None)
+
+    @property
+    def text(self) -> str:
+        return "+".join(step.text for step in self.steps)
+
+    def walk(self) -> Iterator[Step]:
+        for step in self.steps:
+            yield from step.walk()
+
+
+@dataclass(frozen=True, eq=False)
 class Spec:
-    """`[features+][sampler+]model`. As a parameter's value, `model` may be a step of any kind."""
+    """`[features+][sampler+]...model`. As a parameter's value, `model` may be of any kind."""
 
     model: Step
     features: Step | None = None
-    sampler: Step | None = None
+    sampler: Step | Chain | None = None
+
+    @property
+    def samplers(self) -> tuple[Step, ...]:
+        if isinstance(self.sampler, Chain):
+            return self.sampler.steps
+        return (self.sampler,) if self.sampler else ()
+
+    @property
+    def named_steps(self) -> dict[str, Step]:
+        """The steps under their names in a pipeline: features, sampler, sampler2, ..., model."""
+        samplers = {f"sampler{n if n > 1 else ''}": s for n, s in enumerate(self.samplers, 1)}
+        features = {"features": self.features} if self.features else {}
+        return features | samplers | {"model": self.model}
 
     @property
     def steps(self) -> list[Step]:
-        return [step for step in (self.features, self.sampler, self.model) if step]
+        return list(self.named_steps.values())
+
+    @property
+    def reads_table(self) -> bool:
+        """Whether it begins with the table as it was read, and not with preprocessing."""
+        return not (self.features or self.sampler) and self.model.reads_table
 
     @cached_property
     def text(self) -> str:
@@ -67,7 +134,7 @@ class Spec:
             yield from step.walk()
 
 
-def text_of(step: Step | None) -> str:
+def text_of(step: Step | Chain | None) -> str:
     return step.text if step else NONE
 
 

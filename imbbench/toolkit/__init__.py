@@ -41,8 +41,10 @@ from imbbench.toolkit.members import (
     require_probabilities,
     rows_of,
 )
+from imbbench.toolkit.pipeline import Pipeline
 from imbbench.toolkit.scoring import as_metric
 from imbbench.toolkit.seeding import Seed, as_seed, draw_seed, fresh
+from imbbench.toolkit.tracking import after_sampling
 
 __all__ = [
     "CLASSIFIER",
@@ -59,11 +61,13 @@ __all__ = [
     "InnerFolds",
     "InputError",
     "Metric",
+    "Pipeline",
     "Preprocessor",
     "Rule",
     "Scored",
     "Seed",
     "Splits",
+    "after_sampling",
     "as_metric",
     "as_seed",
     "best_threshold",

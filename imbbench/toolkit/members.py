@@ -62,17 +62,19 @@ def class_scores(model: Any, X: Any, n_classes: int = 2, method: str = "") -> np
     method = method or ("predict_proba" if gives_probabilities(model) else "decision_function")
     output, probabilities = getattr(model, method)(X), method == "predict_proba"
     if n_classes == 2:
-        return output[:, 1] if probabilities else output
+        return output[:, 1] if probabilities else np.ravel(output)
     return for_all_classes(output, model.classes_, n_classes, probabilities)
 
 
 def for_all_classes(
     output: np.ndarray, classes: np.ndarray, n_classes: int, probabilities: bool
 ) -> np.ndarray:
-    """A model's scores of `classes`, with a column of the lowest score for each other class."""
+    """A model's scores of `classes`, in which every other class ranks last in each row."""
     if output.ndim == 1:
         output = np.column_stack([-output, output])
-    scores = np.full((len(output), n_classes), 0.0 if probabilities else output.min() - 1.0)
+    scores = np.zeros((len(output), n_classes))
+    if not probabilities:
+        scores += output.min(axis=1, keepdims=True) - 1
     scores[:, classes] = output
     return scores
 

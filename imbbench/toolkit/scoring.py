@@ -5,6 +5,7 @@ from functools import cache
 from imbbench.errors import InputError
 from imbbench.metrics.metric import Metric, find_metric
 from imbbench.plugins.loading import load_registry
+from imbbench.plugins.registry import Registry
 
 
 def as_metric(scoring: str | Metric) -> Metric:
@@ -21,6 +22,16 @@ def as_metric(scoring: str | Metric) -> Metric:
     return metric
 
 
+def portable(metric: Metric) -> str | Metric:
+    """The metric's name if `as_metric` finds it by that: text is safe to save with a model."""
+    return metric.name if _registry().metrics.get(metric.entry.name) == metric.entry else metric
+
+
+@cache
+def _registry() -> Registry:
+    return load_registry()
+
+
 @cache
 def _installed(text: str) -> Metric:
-    return find_metric(text, load_registry())
+    return find_metric(text, _registry())

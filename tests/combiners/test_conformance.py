@@ -5,6 +5,7 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from imbbench_methods.combiners.calibration import Calibrated
+from imbbench_methods.combiners.decomposition import OneVsOne, OneVsRest
 from imbbench_methods.combiners.search import Tuned
 from imbbench_methods.combiners.stacking import Stacking
 from imbbench_methods.combiners.tempc import TempC
@@ -35,6 +36,8 @@ def known_failures(estimator):
         Calibrated(GaussianNB(), cv=2),
         Tuned(GaussianNB(), space={"var_smoothing": [0.1]}, cv=2),
         MinRisk(GaussianNB(), amount=0),
+        OneVsRest(GaussianNB()),
+        OneVsOne(GaussianNB()),
     ],
     expected_failed_checks=known_failures,
 )

@@ -1,5 +1,7 @@
 """The classifiers, combiners, wrappers and features, built from specs as a run builds them."""
 
+from importlib.util import find_spec
+
 import numpy as np
 import pytest
 
@@ -17,6 +19,8 @@ def every_spec():
     for name, method in registry.methods.items():
         if method.kind == "features":
             yield f"{name}+logistic_regression"
+        elif name == "catboost":
+            yield from ["catboost(10)"] * bool(find_spec("catboost"))
         elif method.wrapper:
             yield f"{name}(logistic_regression{', amount=0' * method.raw_input})"
         else:

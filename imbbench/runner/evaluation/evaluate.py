@@ -6,10 +6,13 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from imbbench.data.context import FoldContext
 from imbbench.errors import Adaptation, first_line
 from imbbench.metrics.fold import fold_metrics
 from imbbench.runner.evaluation import steps
@@ -20,6 +23,7 @@ from imbbench.runner.evaluation.task import Job, Task
 from imbbench.runner.resources import return_freed_memory
 from imbbench.spec.build import Context, build_step
 from imbbench.store.outcome import Outcome
+from imbbench.toolkit.members import rows_of
 
 MAX_NOTES = 5
 LARGE_BYTES = 20 * 2**20
@@ -43,81 +47,100 @@ def evaluate(task: Task, state: WorkerState) -> Iterator[Outcome]:
 
 
 class _FoldRun:
+    """Walks the tree of the jobs' steps, so that a prefix which they share is fitted once.
+
+    Where a method takes `spare`, that says that no later step will read the rows.
+    """
+
     def __init__(self, task: Task, state: WorkerState) -> None:
         data = self.data = StagedFold(task.data, task.fold)
         self.state, self.dataset, self.fold = state, data.dataset, data.fold
-        self.train_labels = data.dataset.y[data.fold.train]
         self.test_labels = data.dataset.y[data.fold.test].astype(np.int64)
-        self.context = Context(
+        self.settings = Context(
             data.fold.seed, state.setup.scale, data.dataset.copies, data.dataset.amount
         )
         self.fitted: dict[tuple[bytes, str], _Stage] = {}
+        self.compares_rows = False
 
     def outcomes(self, jobs: Sequence[Job]) -> Iterator[Outcome]:
-        for job in jobs:
-            if job.raw_input:
-                yield self.outcome(job, self.fit_raw(job))
-        if jobs := [job for job in jobs if not job.raw_input]:
+        raw = [job for job in jobs if job.raw_input and not (job.features or job.sampler)]
+        for job in raw:
+            table = _Stage(self.table())
+            yield self.outcome(job, self.apply(table, job.model, [job], self.predict(job), True))
+        if jobs := [job for job in jobs if job not in raw]:
             prepared = self.attempt(_Stage(None), PREPROCESSING, jobs, self.preprocess)
-            for features, sharing, last in _grouped(jobs, "features"):
-                stage = self.apply(prepared, features, sharing, steps.transform, last)
-                yield from self.sample_and_fit(stage, sharing, last or bool(features))
+            for features, sharing, last in _grouped(jobs, lambda job: job.features):
+                keep = self.is_context_read(sharing, 0) if features else True
+                action = partial(steps.transform, keep_context=keep)
+                stage = self.apply(prepared, features, sharing, action, last)
+                self.fitted.clear()
+                self.compares_rows = len({job.sampler for job in sharing}) > 1
+                yield from self.sample(stage, sharing, 0, last or bool(features))
 
-    def sample_and_fit(self, before: _Stage, jobs: Sequence[Job], spare: bool) -> Iterator[Outcome]:
-        """`spare` says, here and below, that no later step will read these rows."""
-        self.fitted.clear()
-        context = self.following(before.value)
-        groups = list(_grouped(jobs, "sampler"))
-        for sampler, sharing, last in groups:
-            sampled = self.apply(before, sampler, sharing, steps.resample, spare and last, context)
-            rows = _digest(sampled.value) if len(groups) > 1 and not sampled.error else b""
-            owned = bool(sampler) or (spare and last)
+    def sample(
+        self, before: _Stage, jobs: Sequence[Job], done: int, spare: bool
+    ) -> Iterator[Outcome]:
+        """The outcomes of jobs whose first `done` samplers have made `before`."""
+        for sampler, sharing, last in _grouped(jobs, lambda job: (*job.samplers, "")[done]):
+            if sampler:
+                keep = self.is_context_read(sharing, done + 1)
+                action = partial(steps.resample, keep_context=keep)
+                sampled = self.apply(before, sampler, sharing, action, spare and last)
+                yield from self.sample(sampled, sharing, done + 1, True)
+                del sampled
+                continue
+            rows = _digest(before.value) if self.compares_rows and not before.error else b""
             for job in sharing:
-                stage = self.fit(sampled, rows, job, owned and job is sharing[-1], context)
-                yield self.outcome(job, stage)
-            del sampled
+                is_last = spare and last and job is sharing[-1]
+                yield self.outcome(job, self.fit(before, rows, job, is_last))
 
-    def fit(self, before: _Stage, rows: bytes, job: Job, spare: bool, context: Context) -> _Stage:
+    def is_context_read(self, jobs: Sequence[Job], done: int) -> bool:
+        """Whether a step after the first `done` samplers of these jobs reads the context."""
+        later = {text for job in jobs for text in (*job.samplers[done:], job.model)}
+        return any(map(self.state.wants_context, later))
+
+    def fit(self, before: _Stage, rows: bytes, job: Job, spare: bool) -> _Stage:
         """The model's stage. Samplers that return the very same rows share one fit."""
         if before.error:
             return before
         if (rows, job.model) not in self.fitted:
             alone = _Stage(before.value, before.seconds)
-            stage = self.apply(alone, job.model, [job], steps.predict, spare, context)
+            stage = self.apply(alone, job.model, [job], self.predict(job), spare)
             self.fitted[rows, job.model] = replace(stage, seconds=stage.seconds - before.seconds)
         own = self.fitted[rows, job.model]
         return replace(own, seconds=before.seconds + own.seconds, notes=before.notes + own.notes)
 
-    def fit_raw(self, job: Job) -> _Stage:
-        def predict(model: Any, rows: Rows) -> Prediction:
-            return steps.predict(model, rows, labels_follow_scores=False)
+    def predict(self, job: Job) -> Callable[[Any, Rows], Prediction]:
+        def action(model: Any, rows: Rows) -> Prediction:
+            # A method that is told the amounts or costs may alert by them.
+            step = self.state.step(job.model)
+            return steps.predict(model, rows, not (step.reads_table or step.reads_costs))
 
-        # Inner folds recognise rows by their values, and will see them preprocessed.
-        context = self.following(self.preprocess()) if self.is_ordered else self.context
-        raw = Rows(self.data.train(), self.train_labels.astype(np.int64), self.data.test())
-        return self.apply(_Stage(raw), job.model, [job], predict, True, context)
+        return action
+
+    def table(self) -> Rows:
+        """The fold as it was read."""
+        train = self.data.train()
+        return self.rows(train, self.data.test(), self.context(train))
 
     def preprocess(self) -> Rows:
-        preprocessor = self.context.preprocessor()
-        X = preprocessor.fit_transform(self.data.train())
+        preprocessor, train = self.settings.preprocessor(), self.data.train()
+        X = preprocessor.fit_transform(train)
+        context = replace(self.context(train), categories=preprocessor.one_hot_blocks_)
+        del train
         if X.nbytes > LARGE_BYTES:
             return_freed_memory()
-        return Rows(X, self.train_labels.astype(np.int64), preprocessor.transform(self.data.test()))
+        return self.rows(X, preprocessor.transform(self.data.test()), context)
 
-    @property
-    def is_ordered(self) -> bool:
-        return self.dataset.groups is not None or self.dataset.time is not None
+    def rows(self, X: Any, X_test: Any, context: FoldContext) -> Rows:
+        y = self.dataset.y[self.fold.train].astype(np.int64)
+        return Rows(X, y, X_test, context, self.dataset.n_classes)
 
-    def following(self, rows: Rows | None) -> Context:
-        """The context for steps whose inner folds must respect these rows' groups or times."""
-        if rows is None or not self.is_ordered:
-            return self.context
-        groups, time = (
-            None if values is None else values[self.fold.train]
-            for values in (self.dataset.groups, self.dataset.time)
-        )
-        X = rows.X.copy()
-        return replace(self.context, follow=lambda folds: folds.following(X, groups, time))
+    def context(self, train: pd.DataFrame) -> FoldContext:
+        dataset = self.dataset
+        groups, time = (rows_of(v, self.fold.train) for v in (dataset.groups, dataset.time))
+        amounts = train[dataset.amount].to_numpy(copy=True) if dataset.amount else None
+        return FoldContext(groups, time, amounts, copies=dataset.copies, gap=self.data.gap)
 
     def apply(
         self,
@@ -126,17 +149,21 @@ class _FoldRun:
         jobs: Sequence[Job],
         action: Callable[[Any, Rows], Any],
         spare: bool,
-        context: Context | None = None,
     ) -> _Stage:
         """Run a step on its own copy of the rows, unless nothing else will read them."""
         if not text or before.error:
             return before
 
         def work() -> Any:
-            step = self.state.step(text)
-            estimator = build_step(step, context or self.following(before.value))
+            step, rows = self.state.step(text), before.value if spare else before.value.copy()
+            is_table = isinstance(rows.X, pd.DataFrame)
+            estimator = build_step(step, replace(self.settings, table=is_table))
+            if rows.context:
+                # The costs belong to a result's identity only if it declares that it reads them.
+                costs = self.state.setup.costs if step.reads_costs else None
+                rows = replace(rows, context=replace(rows.context, costs=costs))
             with self.state.validating_once(text):
-                return action(estimator, before.value if spare else before.value.copy())
+                return action(estimator, rows)
 
         return self.attempt(before, text, jobs, work)
 
@@ -168,14 +195,18 @@ class _FoldRun:
         found: Prediction = stage.value
         metrics = fold_metrics(self.test_labels, found.scores, found.labels, found.probabilities)
         metrics["fit_seconds"] = stage.seconds
-        return Outcome(job.spec, "ok", note, "", metrics, found.scores, found.labels.astype(bool))
+        return Outcome(
+            job.spec, "ok", note, "", metrics, found.scores, found.labels.astype(np.uint8)
+        )
 
 
-def _grouped(jobs: Sequence[Job], role: str) -> Iterator[tuple[str, list[Job], bool]]:
-    """Each step in this role, the jobs that share it, and whether it is the last."""
+def _grouped(
+    jobs: Sequence[Job], step_of: Callable[[Job], str]
+) -> Iterator[tuple[str, list[Job], bool]]:
+    """Each distinct step, the jobs that share it, and whether it is the last."""
     groups: dict[str, list[Job]] = {}
     for job in jobs:
-        groups.setdefault(getattr(job, role), []).append(job)
+        groups.setdefault(step_of(job), []).append(job)
     for position, (text, sharing) in enumerate(groups.items(), 1):
         yield text, sharing, position == len(groups)
 

@@ -16,13 +16,16 @@ from imbbench.data.dataset import Dataset, Fold, Split
 def stage(dataset: Dataset, split: Split, path: Path) -> None:
     with path.open("wb") as file:
         # Narrow integers, since every worker holds these beside two copies of its rows.
-        y = dataset.y.astype(np.int8)
+        y = dataset.y.astype(np.uint8)
         header = replace(dataset, X=pd.DataFrame(), y=y, rows=None, report=())
+        header = replace(header, keys={}, clocks={}, baseline=None, schema="")
         folds = [
             replace(fold, train=fold.train.astype(np.uint32), test=fold.test.astype(np.uint32))
             for fold in split.folds
         ]
-        pickle.dump((header, folds, list(dataset.X.columns)), file, protocol=5)
+        pickle.dump(
+            (header, folds, getattr(split, "gap", 0.0), list(dataset.X.columns)), file, protocol=5
+        )
         for _, column in dataset.X.items():
             categorical = isinstance(column.dtype, pd.CategoricalDtype)
             pickle.dump(column.array if categorical else column.to_numpy(), file, protocol=5)
@@ -33,10 +36,11 @@ class StagedFold:
 
     dataset: Dataset
     fold: Fold
+    gap: float
 
     def __init__(self, path: Path, position: int) -> None:
         with path.open("rb") as file:
-            self.dataset, folds, self._names = pickle.load(file)
+            self.dataset, folds, self.gap, self._names = pickle.load(file)
             self.fold, self._path, self._columns_start = folds[position], path, file.tell()
 
     def train(self) -> pd.DataFrame:

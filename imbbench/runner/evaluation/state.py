@@ -1,4 +1,4 @@
-"""What a worker keeps between tasks: its steps, and the clock that it reports."""
+"""Caches parsed steps and times fits in one worker process."""
 
 import pickle
 import time
@@ -11,19 +11,26 @@ import sklearn
 from numba.core import event
 
 from imbbench.errors import first_line
+from imbbench.plugins.entries import MetricEntry
 from imbbench.plugins.loading import load_registry
 from imbbench.runner.evaluation.task import Clock, Pause, Setup
+from imbbench.spec.build import Context, build_step
 from imbbench.spec.parse import parse_any_step
 from imbbench.spec.steps import Step
+from imbbench.toolkit.fitting import wants_context
 
 
 class WorkerState(event.Listener):
-    """Imports and numba's compilation are paid once, so they count towards no pipeline."""
+    """Caches parsed steps and times fits in one worker process.
+
+    Imports and numba's compilation are paid once, so they count towards no pipeline's time.
+    """
 
     def __init__(self, setup: Setup, send: Callable[[object], None]) -> None:
         self.setup = setup
         self._send = send
         self._steps: dict[str, Step] = {}
+        self._wants_context: dict[str, bool] = {}
         self._validated: set[str] = set()
         self._pauses = 0
         self._paused_at = self._paused_for = 0.0
@@ -31,7 +38,11 @@ class WorkerState(event.Listener):
         self._registry = load_registry(setup.files)
         for name, pickled in setup.methods.items():
             try:
-                self._registry.methods[name] = pickle.loads(pickled)
+                entry = pickle.loads(pickled)
+                if isinstance(entry, MetricEntry):
+                    self._registry.metrics[entry.name] = entry
+                else:
+                    self._registry.methods[entry.name] = entry
             except Exception as error:
                 self._registry.broken_plugins[name] = first_line(error)
 
@@ -48,6 +59,15 @@ class WorkerState(event.Listener):
                 self.on_end()
             self._steps[text] = step
         return self._steps[text]
+
+    def wants_context(self, text: str) -> bool:
+        """Whether the step reads its rows' context. One that cannot be built fails later."""
+        if text not in self._wants_context:
+            try:
+                self._wants_context[text] = wants_context(build_step(self.step(text), Context(0)))
+            except Exception:
+                return False
+        return self._wants_context[text]
 
     @contextmanager
     def validating_once(self, text: str) -> Iterator[None]:

@@ -3,8 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from imbbench.plugins.loading import PluginFile
+from imbbench.spec.spelling import split_chain
+
+if TYPE_CHECKING:
+    from imbbench.metrics.costs import Costs
 
 
 @dataclass(frozen=True)
@@ -12,8 +17,8 @@ class Setup:
     """What a worker is told once.
 
     Attributes:
-        methods: Pickles of the methods that came from objects in memory. A worker finds all
-            others as the planner did, through installed plugins and `files`.
+        methods: Pickles of the methods and metrics that came from objects in memory. A worker
+            finds all others as the planner did, through installed plugins and `files`.
     """
 
     token: str
@@ -21,11 +26,17 @@ class Setup:
     methods: Mapping[str, bytes] = field(repr=False)
     scale: str
     timeout: float
+    costs: Costs | None = None
 
 
 @dataclass(frozen=True)
 class Job:
-    """A pipeline as the texts of its steps; empty where it has no such step."""
+    """A pipeline as the texts of its steps; empty where it has no such step.
+
+    Attributes:
+        sampler: One sampler, or a chain such as `smote+enn`.
+        raw_input: The spec's `reads_table`.
+    """
 
     spec: str
     features: str
@@ -33,6 +44,10 @@ class Job:
     model: str
     raw_input: bool = False
     note: str = ""
+
+    @property
+    def samplers(self) -> tuple[str, ...]:
+        return split_chain(self.sampler)
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ def objection(text: str, state: WorkerState) -> str:
     actions = {"features": steps.transform, "sampler": steps.resample}
     try:
         with warnings.catch_warnings(action="ignore"):
-            estimator = build_step(step, Context(seed=0))
+            estimator = build_step(step, Context(seed=0, table=False))
             actions.get(step.method.kind, steps.predict)(estimator, steps.Rows(X, y, X.copy()))
     except Exception as error:
         if _blames_a_parameter(error, step):

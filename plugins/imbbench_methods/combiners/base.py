@@ -5,70 +5,62 @@ from abc import ABC, abstractmethod
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.utils import check_consistent_length
 from sklearn.utils.metaestimators import available_if
-from sklearn.utils.validation import check_is_fitted, validate_data
 
-from imbbench import Adaptation
-from imbbench.data.inner_folds import inner_splits
-from imbbench.data.splits import TrainTest
-from imbbench.toolkit import Handover
-from imbbench_methods.binary import TwoClassEstimator
-from imbbench_methods.combiners.members import require_model
+from imbbench.toolkit import (
+    Adaptation,
+    Classifier,
+    FoldContext,
+    Splits,
+    class_scores,
+    gives_probabilities,
+    inner_splits,
+    require_model,
+)
 
 
-class Composite(TwoClassEstimator, ABC):
-    """Checks the input once. Members see 0/1 labels, and a DataFrame as it was given."""
+class Composite(Classifier, ABC):
+    """Checks the input once. Members see numbered classes, and a DataFrame as it was given."""
+
+    accepts = "tables"
 
     @abstractmethod
     def check_spec(self) -> None:
         """Raise `ValueError` if the parameters cannot work on any data."""
 
     @abstractmethod
-    def _fit(self, X: Any, y: np.ndarray) -> None: ...
+    def _fit(self, X: Any, y: np.ndarray, context: FoldContext) -> None: ...
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+    def fit(self, X: ArrayLike, y: ArrayLike, context: FoldContext | None = None) -> Self:
+        """Fit the members, whose inner folds keep to the context's groups and times."""
         self.check_spec()
-        rows, labels = validate_data(self, X, y, **_input_rules(X))
-        check_consistent_length(rows, labels)
-        self._handover = Handover()
-        self._fit(rows, self._encoded(labels))
+        self._fit(*self._start_fit(X, y), context or FoldContext())
         return self
 
-    def _rows(self, X: ArrayLike) -> Any:
-        check_is_fitted(self)
-        return validate_data(self, X, reset=False, **_input_rules(X))
+    def _scores_of(self, member: Any, X: Any, method: str = "") -> np.ndarray:
+        return class_scores(member, X, len(self.classes_), method)
+
+    def _decisions(self, scores: np.ndarray) -> np.ndarray:
+        """Decision values that favour the second of `classes_`, as scikit-learn's do."""
+        return scores if self.positive_ else -scores
 
     def _inner_splits(
-        self, X: Any, y: np.ndarray, otherwise: str, **options: int
-    ) -> list[TrainTest]:
+        self, X: Any, y: np.ndarray, context: FoldContext, otherwise: str, **options: int
+    ) -> Splits:
         """The folds for `cv`. If there can be none, a note says what happens `otherwise`."""
-        splits = inner_splits(self.cv, X, y, random_state=self.random_state, **options)
+        seed = self.random_state
+        splits = inner_splits(self.cv, X, y, context=context, random_state=seed, **options)
         if not splits:
             message = f"too few distinct minority rows for inner folds: {otherwise}"
             warnings.warn(message, Adaptation, stacklevel=2)
         return splits
 
-    def _splits_or_all_rows(self, X: Any, y: np.ndarray, learner: str) -> list[TrainTest]:
-        splits = self._inner_splits(X, y, f"{learner} learns from training scores")
+    def _splits_or_all_rows(
+        self, X: Any, y: np.ndarray, context: FoldContext, learner: str
+    ) -> Splits:
+        splits = self._inner_splits(X, y, context, f"{learner} learns from training scores")
         return splits or [(np.arange(len(y)), np.arange(len(y)))]
-
-
-class Combiner(Composite):
-    """Makes one probability of its members', and predicts the positive class above 0.5."""
-
-    @abstractmethod
-    def _probability(self, X: Any) -> np.ndarray: ...
-
-    def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        rows = self._rows(X)
-        return self._both_columns(self._handover.leave(rows, self._probability(rows)))
-
-    def predict(self, X: ArrayLike) -> np.ndarray:
-        rows = self._rows(X)
-        return self._labels(self._handover.take(rows, self._probability) > 0.5)
 
 
 class Wrapper(Composite):
@@ -80,26 +72,49 @@ class Wrapper(Composite):
     def check_spec(self) -> None:
         require_model(self.estimator)
 
-    @available_if(lambda self: hasattr(self.estimator, "predict_proba"))
+    @available_if(lambda self: gives_probabilities(self.estimator))
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         rows = self._rows(X)
-        return self._both_columns(self.estimator_.predict_proba(rows)[:, 1])
+        return self._columns(self._scores_of(self.estimator_, rows))
 
     @available_if(lambda self: hasattr(self.estimator, "decision_function"))
     def decision_function(self, X: ArrayLike) -> np.ndarray:
         rows = self._rows(X)
-        return self._towards_greater_label(self.estimator_.decision_function(rows))
+        return self._decisions(self._scores_of(self.estimator_, rows, "decision_function"))
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         rows = self._rows(X)
-        return self._labels(self.estimator_.predict(rows) == 1)
-
-    def _towards_greater_label(self, scores: np.ndarray) -> np.ndarray:
-        return scores if self.positive_ else -scores
+        return self._labels(np.ravel(self.estimator_.predict(rows)))
 
 
-def _input_rules(X: ArrayLike) -> dict[str, bool]:
-    # Whether text or missing values will do is for the members to say.
-    return (
-        {"skip_check_array": True} if isinstance(X, pd.DataFrame) else {"ensure_all_finite": False}
-    )
+class Decider(Composite):
+    """Makes its own labels from `_scores`, which are probabilities if its `estimator` has any."""
+
+    estimator: Any
+
+    @abstractmethod
+    def _scores(self, X: Any) -> np.ndarray: ...
+
+    @abstractmethod
+    def _decide(self, X: Any, scores: np.ndarray) -> np.ndarray:
+        """Each row's class number."""
+
+    def check_spec(self) -> None:
+        require_model(self.estimator)
+
+    def _gives_probabilities(self) -> bool:
+        return gives_probabilities(self.estimator)
+
+    @available_if(lambda self: self._gives_probabilities())
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        rows = self._rows(X)
+        return self._columns(self._handover.leave(rows, self._scores(rows)))
+
+    @available_if(lambda self: not self._gives_probabilities())
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        rows = self._rows(X)
+        return self._decisions(self._handover.leave(rows, self._scores(rows)))
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        rows = self._rows(X)
+        return self._labels(self._decide(rows, self._handover.take(rows, self._scores)))

@@ -5,33 +5,52 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import make_scorer
-from sklearn.model_selection import GridSearchCV, ParameterGrid, ParameterSampler
+from sklearn.base import clone
+from sklearn.model_selection import ParameterGrid, ParameterSampler
 
-from imbbench import Adaptation
-from imbbench_methods.checks import require_choice, require_count
+from imbbench.toolkit import (
+    Adaptation,
+    FoldContext,
+    InputError,
+    Metric,
+    Scored,
+    Seed,
+    Splits,
+    as_metric,
+    fit_model,
+    fit_on_rows,
+    fresh,
+    gives_probabilities,
+    name_of,
+    require_choice,
+    require_count,
+    require_probabilities,
+    rows_of,
+)
 from imbbench_methods.combiners.base import Wrapper
-from imbbench_methods.combiners.members import fresh, name_of
-from imbbench_methods.combiners.objectives import LABEL_OBJECTIVES
-
-_RANKING_OBJECTIVES = ("average_precision", "roc_auc")
 
 
 class Tuned(Wrapper):
     """Fits the settings that do best on inner folds (Bergstra and Bengio 2012).
 
-    This is scikit-learn's `GridSearchCV` over the member as it stands, which wins a tie, and up to
-    `n_iter` random points of the space.
+    It chooses as scikit-learn's `GridSearchCV` does, among the member as it stands, which wins a
+    tie, and up to `n_iter` random points of the space.
 
     Args:
         estimator: A classifier or pipeline.
         space: The values to try, by the names that the member's `set_params` takes.
         n_iter: How many points to try, if the space has more.
-        scoring: "average_precision", "roc_auc", or any objective of `TunedThreshold`.
+        scoring: Any registered metric, such as "mcc" or "recall_at_fpr(0.01)".
         cv: The inner folds; by default, three.
 
     Attributes:
         best_params_: What was changed in the member.
+
+    >>> from sklearn.neighbors import KNeighborsClassifier
+    >>> X, y = np.arange(100.0)[:, None], np.arange(100) >= 70
+    >>> model = Tuned(KNeighborsClassifier(66), space={"n_neighbors": [3]}, random_state=0)
+    >>> model.fit(X, y).best_params_
+    {'n_neighbors': 3}
     """
 
     def __init__(
@@ -40,9 +59,9 @@ class Tuned(Wrapper):
         *,
         space: Mapping[str, Sequence[Any]] | None = None,
         n_iter: int = 20,
-        scoring: str = "average_precision",
+        scoring: str | Metric = "average_precision",
         cv: Any = None,
-        random_state: Any = None,
+        random_state: Seed = None,
     ) -> None:
         self.estimator = estimator
         self.space = space
@@ -53,7 +72,8 @@ class Tuned(Wrapper):
 
     def check_spec(self) -> None:
         super().check_spec()
-        require_choice("scoring", self.scoring, [*_RANKING_OBJECTIVES, *LABEL_OBJECTIVES])
+        if as_metric(self.scoring).entry.reads == "probabilities":
+            require_probabilities(self.estimator)
         require_count("n_iter", self.n_iter)
         if not self.space or not isinstance(self.space, Mapping):
             raise ValueError(
@@ -65,33 +85,60 @@ class Tuned(Wrapper):
             if not isinstance(values, list | tuple | np.ndarray) or not len(values):
                 raise ValueError(f"space needs a list of values for {name}")
 
-    def _fit(self, X: Any, y: np.ndarray) -> None:
+    def _fit(self, X: Any, y: np.ndarray, context: FoldContext) -> None:
         member = fresh(self.estimator, self.random_state)
         self.best_params_: dict[str, Any] = {}
-        if splits := self._inner_splits(X, y, "nothing is tuned", n_splits=3):
-            grid = [{name: [value] for name, value in point.items()} for point in self._points()]
-            search = GridSearchCV(member, grid, scoring=self._scorer(), cv=splits, refit=False)
-            with warnings.catch_warnings():
+        if splits := self._inner_splits(X, y, context, "nothing is tuned", n_splits=3):
+            self.best_params_ = self._best_point(member, X, y, context, splits)
+        self.estimator_ = fit_model(member.set_params(**self.best_params_), X, y, context)
+
+    def _best_point(
+        self, member: Any, X: Any, y: np.ndarray, context: FoldContext, splits: Splits
+    ) -> dict[str, Any]:
+        points, metric = self._points(), as_metric(self.scoring)
+        gains, errors = np.full((len(points), len(splits)), np.nan), []
+        for place, point in enumerate(points):
+            try:
                 # What a candidate adapts is no note on the result, unless it is chosen.
-                warnings.simplefilter("ignore", Adaptation)
-                search.fit(X, y)
-            if failed := int(np.isnan(search.cv_results_["mean_test_score"]).sum()):
-                warnings.warn(f"{failed} of {len(grid)} settings failed", Adaptation, stacklevel=2)
-            self.best_params_ = search.best_params_
-        self.estimator_ = member.set_params(**self.best_params_).fit(X, y)
+                with warnings.catch_warnings(action="ignore", category=Adaptation):
+                    candidate = clone(member).set_params(**clone(point, safe=False))
+                    gains[place] = [self._gain(metric, candidate, X, y, context, s) for s in splits]
+            except Exception as error:
+                errors.append(error)
+        if len(errors) == len(points):
+            raise errors[0]
+        if errors:
+            message = f"{len(errors)} of {len(points)} settings failed"
+            warnings.warn(message, Adaptation, stacklevel=2)
+        if not (judged := ~np.isnan(gains).all(axis=0)).any():
+            hint = "; it needs --amount or --cost FN:FP" * (metric.entry.reads == "costs")
+            raise InputError(f"{metric.name} has no value on any inner fold{hint}")
+        return points[int(np.nanargmax(gains[:, judged].mean(axis=1)))]
+
+    def _gain(
+        self,
+        metric: Metric,
+        candidate: Any,
+        X: Any,
+        y: np.ndarray,
+        context: FoldContext,
+        split: tuple[np.ndarray, np.ndarray],
+    ) -> float:
+        train, test = split
+        model, rows = fit_on_rows(candidate, X, y, train, context), rows_of(X, test)
+        ranks = metric.entry.reads == "curve"
+        # Decision values still rank the rows whose probabilities have rounded to 0 or 1.
+        decisions = ranks and len(self.classes_) == 2 and hasattr(model, "decision_function")
+        scores = self._scores_of(model, rows, "decision_function" * decisions)
+        predictions = np.zeros_like(test) if ranks else np.ravel(model.predict(rows))
+        probabilities = gives_probabilities(model) and not decisions
+        amounts = rows_of(context.amounts, test)
+        return metric.gain(
+            Scored(y[test], scores, predictions, probabilities, amounts, context.costs)
+        )
 
     def _points(self) -> list[dict[str, Any]]:
         count = min(self.n_iter, len(ParameterGrid(self.space)))
         points = ParameterSampler(self.space, count, random_state=self.random_state)
         present = self.estimator.get_params()
         return [{}, *(p for p in points if any(present[name] != p[name] for name in p))]
-
-    def _scorer(self) -> Any:
-        if self.scoring in _RANKING_OBJECTIVES:
-            return self.scoring
-        return make_scorer(_label_score, objective=self.scoring)
-
-
-def _label_score(y: np.ndarray, predicted: np.ndarray, objective: str) -> float:
-    tn, fp, fn, tp = np.bincount(2 * y + predicted, minlength=4).astype(np.float64)
-    return float(LABEL_OBJECTIVES[objective](tp, fp, fn, tn))

@@ -3,16 +3,23 @@
 from typing import Any
 
 import numpy as np
-from sklearn.utils import check_array
 
-from imbbench_methods.checks import require_count
-from imbbench_methods.combiners.base import Combiner
-from imbbench_methods.combiners.members import fresh, positive_scores, require_probabilities
+from imbbench.toolkit import (
+    FoldContext,
+    Seed,
+    after_sampling,
+    class_scores,
+    fit_model,
+    fresh,
+    require_count,
+    require_probabilities,
+)
+from imbbench_methods.combiners.base import Composite
 from imbbench_methods.samplers.safe_level import SafeLevelSMOTE
 from imbbench_methods.samplers.tempc import hard_region
 
 
-class TempC(Combiner):
+class TempC(Composite):
     """One model finds the hard region, and a second tells the classes apart inside it.
 
     The region, or temporary class, is every minority row and its nearest majority rows. The
@@ -27,7 +34,15 @@ class TempC(Combiner):
     Attributes:
         region_: Which training rows form the region.
         region_model_: The first stage, or None where the region is the whole table.
+
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> X, y = np.arange(100.0)[:, None], np.arange(100) >= 70
+    >>> int(TempC(GaussianNB()).fit(X, y).region_.sum())
+    35
     """
+
+    multiclass = False
+    accepts = "numbers"
 
     def __init__(
         self,
@@ -35,7 +50,7 @@ class TempC(Combiner):
         *,
         k_neighbors: int = 5,
         oversample: bool = False,
-        random_state: Any = None,
+        random_state: Seed = None,
     ) -> None:
         self.estimator = estimator
         self.k_neighbors = k_neighbors
@@ -46,27 +61,25 @@ class TempC(Combiner):
         require_probabilities(self.estimator)
         require_count("k_neighbors", self.k_neighbors)
 
-    def _fit(self, X: Any, y: np.ndarray) -> None:
-        X = _numbers(X)
+    def _fit(self, X: Any, y: np.ndarray, context: FoldContext) -> None:
+        X = np.ascontiguousarray(X)
         self.minority_is_positive_ = bool(2 * y.sum() <= len(y))
         is_minority = y == self.minority_is_positive_
         self.region_ = hard_region(X, is_minority, self.k_neighbors)
         self.region_model_ = None
         if not self.region_.all():
             first = fresh(self.estimator, self.random_state)
-            self.region_model_ = first.fit(X, self.region_.astype(np.intp))
+            self.region_model_ = fit_model(first, X, self.region_.astype(np.intp), context)
         X, y = X[self.region_], is_minority[self.region_].astype(np.intp)
+        context = context.take(np.flatnonzero(self.region_))
         if self.oversample and 2 * y.sum() < len(y):
-            X, y = SafeLevelSMOTE(random_state=self.random_state).fit_resample(X, y)
-        self.class_model_ = fresh(self.estimator, self.random_state).fit(X, y)
+            sampler, region = SafeLevelSMOTE(random_state=self.random_state), X
+            X, y = sampler.fit_resample(region, y)
+            context = after_sampling(context, sampler, region, X)
+        self.class_model_ = fit_model(fresh(self.estimator, self.random_state), X, y, context)
 
     def _probability(self, X: Any) -> np.ndarray:
-        X = _numbers(X)
-        probability = positive_scores(self.class_model_, X)
+        probability = class_scores(self.class_model_, X)
         if self.region_model_ is not None:
-            probability = probability * positive_scores(self.region_model_, X)
+            probability = probability * class_scores(self.region_model_, X)
         return probability if self.minority_is_positive_ else 1 - probability
-
-
-def _numbers(X: Any) -> np.ndarray:
-    return check_array(X, dtype=np.float64, order="C")

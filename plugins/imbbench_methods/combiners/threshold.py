@@ -4,34 +4,32 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
-from sklearn.utils.metaestimators import available_if
 
-from imbbench_methods.checks import require_choice, require_positive
-from imbbench_methods.combiners.base import Wrapper
-from imbbench_methods.combiners.members import (
+from imbbench.toolkit import (
+    Costs,
+    FoldContext,
+    InputError,
+    Metric,
+    Seed,
+    as_metric,
+    best_threshold,
+    class_scores,
+    fit_model,
     fresh,
     gives_probabilities,
     held_out_scores,
-    positive_scores,
+    require_positive,
     require_probabilities,
+    rows_of,
 )
-from imbbench_methods.combiners.objectives import LABEL_OBJECTIVES, Objective
+from imbbench_methods.combiners.base import Decider
 
 
-class _MovedThreshold(Wrapper):
-    @available_if(lambda self: gives_probabilities(self.estimator))
-    def predict_proba(self, X: ArrayLike) -> np.ndarray:
-        rows = self._rows(X)
-        return self._both_columns(self._handover.leave(rows, self._scores(rows)))
-
-    @available_if(lambda self: not gives_probabilities(self.estimator))
-    def decision_function(self, X: ArrayLike) -> np.ndarray:
-        rows = self._rows(X)
-        return self._towards_greater_label(self._handover.leave(rows, self._scores(rows)))
+class _MovedThreshold(Decider):
+    multiclass = False
 
     def _scores(self, X: Any) -> np.ndarray:
-        return positive_scores(self.estimator_, X)
+        return class_scores(self.estimator_, X)
 
 
 class TunedThreshold(_MovedThreshold):
@@ -43,15 +41,26 @@ class TunedThreshold(_MovedThreshold):
 
     Args:
         estimator: A classifier or pipeline. Its scores pass through unchanged.
-        scoring: "f1", "macro_f1", "g_mean", "balanced_accuracy", "accuracy" or "mcc".
+        scoring: Any registered metric, such as "g_mean", "recall_at_fpr(0.01)" or "savings".
         cv: The inner folds; by default, five.
 
     Attributes:
         threshold_: Rows that score above it are predicted positive.
+
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> X, y = np.arange(100.0)[:, None], np.arange(100) >= 70
+    >>> model = TunedThreshold(GaussianNB(), scoring="f_beta(2)", random_state=0).fit(X, y)
+    >>> model.predict([[60], [75]]).tolist()
+    [False, True]
     """
 
     def __init__(
-        self, estimator: Any, *, scoring: str = "f1", cv: Any = None, random_state: Any = None
+        self,
+        estimator: Any,
+        *,
+        scoring: str | Metric = "f1",
+        cv: Any = None,
+        random_state: Seed = None,
     ) -> None:
         self.estimator = estimator
         self.scoring = scoring
@@ -60,30 +69,39 @@ class TunedThreshold(_MovedThreshold):
 
     def check_spec(self) -> None:
         super().check_spec()
-        require_choice("scoring", self.scoring, LABEL_OBJECTIVES)
+        as_metric(self.scoring)
 
-    def _fit(self, X: Any, y: np.ndarray) -> None:
+    def _fit(self, X: Any, y: np.ndarray, context: FoldContext) -> None:
         member = fresh(self.estimator, self.random_state)
         self.threshold_ = 0.5 if gives_probabilities(member) else 0.0
-        if splits := self._inner_splits(X, y, "the threshold is not moved"):
-            labels, scores = held_out_scores(member, X, y, splits)
-            self.threshold_ = _best_threshold(labels, scores, LABEL_OBJECTIVES[self.scoring])
-        self.estimator_ = member.fit(X, y)
+        if splits := self._inner_splits(X, y, context, "the threshold is not moved"):
+            tested, scores = held_out_scores(member, X, y, splits, context)
+            prices = rows_of(context.amounts, tested), context.costs
+            self.threshold_ = best_threshold(as_metric(self.scoring), y[tested], scores, *prices)
+        self.estimator_ = fit_model(member, X, y, context)
 
-    def predict(self, X: ArrayLike) -> np.ndarray:
-        rows = self._rows(X)
-        return self._labels(self._handover.take(rows, self._scores) > self.threshold_)
+    def _decide(self, X: Any, scores: np.ndarray) -> np.ndarray:
+        return scores > self.threshold_
 
 
 class MinRisk(_MovedThreshold):
-    """Alerts where probability × amount exceeds an alert's cost (Correa Bahnsen et al. 2013).
+    """Alerts where that is expected to cost less than a miss (Correa Bahnsen et al. 2013).
+
+    The costs are those of `savings`, which come with the context as FN:FP, by default 1:10. It
+    alerts where probability × amount × FN exceeds FP or, without an amount, where probability × FN
+    exceeds (1 - probability) × FP.
 
     Args:
         estimator: A classifier with probabilities, or a pipeline that holds any scaling, since
             the amount must reach this wrapper unscaled. Its probabilities pass through unchanged.
         amount: The name or position of the column with the cost of a miss. A missing amount counts
             as the training median.
-        alert_cost: What any alert costs, true or false.
+        alert_cost: Replaces FP.
+
+    >>> from sklearn.dummy import DummyClassifier
+    >>> model = MinRisk(DummyClassifier(), amount=0).fit([[5], [50], [9], [20]], [0, 0, 0, 1])
+    >>> model.predict([[30], [50]]).tolist()
+    [0, 1]
     """
 
     def __init__(
@@ -91,8 +109,8 @@ class MinRisk(_MovedThreshold):
         estimator: Any,
         *,
         amount: str | int | None = None,
-        alert_cost: float = 10.0,
-        random_state: Any = None,
+        alert_cost: float | None = None,
+        random_state: Seed = None,
     ) -> None:
         self.estimator = estimator
         self.amount = amount
@@ -101,39 +119,31 @@ class MinRisk(_MovedThreshold):
 
     def check_spec(self) -> None:
         require_probabilities(self.estimator)
-        require_positive("alert_cost", self.alert_cost)
+        if self.alert_cost is not None:
+            require_positive("alert_cost", self.alert_cost)
 
-    def _fit(self, X: Any, y: np.ndarray) -> None:
+    def _fit(self, X: Any, y: np.ndarray, context: FoldContext) -> None:
+        costs = context.costs or Costs()
+        self.miss_cost_, self.alert_cost_ = costs.miss, self.alert_cost or costs.alert
+        if self.amount is not None:
+            amounts = self._amounts(X)
+            if not np.isfinite(amounts).any():
+                raise InputError(f"the amount column {self.amount!r} is empty")
+            self.median_amount_ = float(np.median(amounts[np.isfinite(amounts)]))
+        elif context.costs is None:
+            raise InputError("min_risk needs costs, or the column of amounts; none is named")
+        self.estimator_ = fit_model(fresh(self.estimator, self.random_state), X, y, context)
+
+    def _decide(self, X: Any, scores: np.ndarray) -> np.ndarray:
+        if self.amount is None:
+            return scores * self.miss_cost_ > (1 - scores) * self.alert_cost_
         amounts = self._amounts(X)
-        if not np.isfinite(amounts).any():
-            raise ValueError(f"the amount column {self.amount!r} is empty")
-        self.median_amount_ = float(np.median(amounts[np.isfinite(amounts)]))
-        self.estimator_ = fresh(self.estimator, self.random_state).fit(X, y)
-
-    def predict(self, X: ArrayLike) -> np.ndarray:
-        rows = self._rows(X)
-        amounts = self._amounts(rows)
         amounts = np.where(np.isfinite(amounts), amounts, self.median_amount_)
-        return self._labels(self._handover.take(rows, self._scores) * amounts > self.alert_cost)
+        return scores * amounts * self.miss_cost_ > self.alert_cost_
 
     def _amounts(self, X: Any) -> np.ndarray:
         table = pd.DataFrame(X, copy=False)
-        if self.amount is None:
-            raise ValueError("min_risk needs the column that holds the amount; none is named")
         if isinstance(self.amount, str) and self.amount not in table.columns:
-            raise ValueError(f"there is no amount column {self.amount!r}")
+            raise InputError(f"there is no amount column {self.amount!r}")
         column = table[self.amount] if isinstance(self.amount, str) else table.iloc[:, self.amount]
         return column.to_numpy(dtype=np.float64, na_value=np.nan)
-
-
-def _best_threshold(y: np.ndarray, scores: np.ndarray, objective: Objective) -> float:
-    """The best cut, halfway between two distinct scores or below them all."""
-    levels, places = np.unique(scores, return_inverse=True)
-    # The counts of alerts when the lowest score that alerts is each level in turn.
-    tp, fp = (np.bincount(places, rows)[::-1].cumsum()[::-1] for rows in (y == 1, y == 0))
-    best = int(np.argmax(objective(tp, fp, tp[0] - tp, fp[0] - fp)))
-    if best == 0:
-        return -np.inf
-    below, above = float(levels[best - 1]), float(levels[best])
-    # Between neighbouring floats, the midpoint may round up to the score that has to alert.
-    return min((below + above) / 2, float(np.nextafter(above, below)))

@@ -7,23 +7,25 @@ from typing import Any
 import numpy as np
 from cmaes import CMA
 from scipy.special import softmax
-from sklearn.utils import check_random_state
 
-from imbbench import Adaptation
-from imbbench_methods.checks import require_count
-from imbbench_methods.combiners.base import Combiner
-from imbbench_methods.combiners.calibration import Calibrated
-from imbbench_methods.combiners.members import (
+from imbbench.toolkit import (
+    Adaptation,
+    FoldContext,
+    Seed,
+    draw_seed,
+    fit_model,
     fresh,
     gives_probabilities,
     held_out_scores,
     name_of,
-    positive_scores,
+    require_count,
     require_models,
 )
+from imbbench_methods.combiners.base import Composite
+from imbbench_methods.combiners.calibration import Calibrated
 
 
-class _WeightedMean(Combiner):
+class _WeightedMean(Composite):
     estimators: Sequence[Any]
 
     def _members(self) -> list[Any]:
@@ -37,7 +39,7 @@ class _WeightedMean(Combiner):
         return members
 
     def _probability(self, X: Any) -> np.ndarray:
-        scores = [positive_scores(member, X) for member in self.estimators_]
+        scores = [self._scores_of(member, X) for member in self.estimators_]
         return np.average(scores, axis=0, weights=self.weights_)
 
 
@@ -48,6 +50,12 @@ class Voting(_WeightedMean):
         estimators: The members: classifiers or pipelines. One without probabilities is calibrated.
         weights: One for each member; by default, equal.
         cv: The inner folds for any calibration; by default, five.
+
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> from sklearn.neighbors import KNeighborsClassifier
+    >>> X, y = np.arange(100.0)[:, None], np.arange(100) >= 70
+    >>> Voting([GaussianNB(), KNeighborsClassifier()]).fit(X, y).predict([[10], [90]]).tolist()
+    [False, True]
     """
 
     def __init__(
@@ -56,7 +64,7 @@ class Voting(_WeightedMean):
         *,
         weights: Sequence[float] | None = None,
         cv: Any = None,
-        random_state: Any = None,
+        random_state: Seed = None,
     ) -> None:
         self.estimators = estimators
         self.weights = weights
@@ -73,9 +81,9 @@ class Voting(_WeightedMean):
         weights = [1] * len(self.estimators) if self.weights is None else self.weights
         return np.asarray(weights, dtype=np.float64)
 
-    def _fit(self, X: Any, y: np.ndarray) -> None:
+    def _fit(self, X: Any, y: np.ndarray, context: FoldContext) -> None:
         self.weights_ = self._given_weights()
-        self.estimators_ = [member.fit(X, y) for member in self._members()]
+        self.estimators_ = [fit_model(member, X, y, context) for member in self._members()]
 
 
 class CMAESEnsemble(_WeightedMean):
@@ -92,7 +100,16 @@ class CMAESEnsemble(_WeightedMean):
 
     Attributes:
         weights_: One for each member; they are not negative and sum to 1.
+
+    >>> from sklearn.dummy import DummyClassifier
+    >>> from sklearn.neighbors import KNeighborsClassifier
+    >>> X, y = np.arange(100.0)[:, None], np.arange(100) >= 70
+    >>> model = CMAESEnsemble([DummyClassifier(), KNeighborsClassifier()], random_state=0)
+    >>> int(model.fit(X, y).weights_.argmax())
+    1
     """
+
+    multiclass = False
 
     def __init__(
         self,
@@ -100,7 +117,7 @@ class CMAESEnsemble(_WeightedMean):
         *,
         generations: int = 50,
         cv: Any = None,
-        random_state: Any = None,
+        random_state: Seed = None,
     ) -> None:
         self.estimators = estimators
         self.generations = generations
@@ -113,14 +130,15 @@ class CMAESEnsemble(_WeightedMean):
         if len(self.estimators) < 2:
             raise ValueError("estimators needs at least two members to weigh")
 
-    def _fit(self, X: Any, y: np.ndarray) -> None:
+    def _fit(self, X: Any, y: np.ndarray, context: FoldContext) -> None:
         members = self._members()
         self.weights_ = np.full(len(members), 1 / len(members))
-        if splits := self._inner_splits(X, y, "the weights are equal"):
-            labels, scores = zip(*(held_out_scores(m, X, y, splits) for m in members), strict=True)
-            seed = check_random_state(self.random_state).randint(2**31 - 1)
-            self.weights_ = _search_weights(np.array(scores), labels[0], self.generations, seed)
-        self.estimators_ = [member.fit(X, y) for member in members]
+        if splits := self._inner_splits(X, y, context, "the weights are equal"):
+            held_out = [held_out_scores(member, X, y, splits, context) for member in members]
+            scores, labels = np.array([scores for _, scores in held_out]), y[held_out[0][0]]
+            seed = draw_seed(self.random_state)
+            self.weights_ = _search_weights(scores, labels, self.generations, seed)
+        self.estimators_ = [fit_model(member, X, y, context) for member in members]
 
 
 def _search_weights(scores: np.ndarray, y: np.ndarray, generations: int, seed: int) -> np.ndarray:

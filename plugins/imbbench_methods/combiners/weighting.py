@@ -4,11 +4,18 @@ from typing import Any
 
 import numpy as np
 from sklearn.pipeline import Pipeline
-from sklearn.utils.validation import has_fit_parameter
 
-from imbbench_methods.checks import require_positive
+from imbbench.toolkit import (
+    FoldContext,
+    Seed,
+    final_step,
+    fit_model,
+    fresh,
+    name_of,
+    require_positive,
+    weight_parameter,
+)
 from imbbench_methods.combiners.base import Composite, Wrapper
-from imbbench_methods.combiners.members import final_step, fresh, name_of
 
 
 class CostSensitive(Wrapper):
@@ -20,42 +27,50 @@ class CostSensitive(Wrapper):
     Args:
         estimator: A classifier that takes `class_weight` or `sample_weight`, or a pipeline that
             ends in one.
-        ratio: How many negatives one positive weighs; by default, both classes weigh the same.
+        ratio: How many negatives one positive weighs; by default, all classes weigh the same.
+
+    >>> from sklearn.dummy import DummyClassifier
+    >>> CostSensitive(DummyClassifier()).fit([[0]] * 4, [0, 0, 0, 1]).predict_proba([[0]])
+    array([[0.5, 0.5]])
     """
 
     def __init__(
-        self, estimator: Any, *, ratio: float | None = None, random_state: Any = None
+        self, estimator: Any, *, ratio: float | None = None, random_state: Seed = None
     ) -> None:
         self.estimator = estimator
         self.ratio = ratio
         self.random_state = random_state
+
+    @property
+    def multiclass(self) -> bool:  # type: ignore[override]
+        return self.ratio is None
 
     def check_spec(self) -> None:
         super().check_spec()
         if self.ratio is not None:
             require_positive("ratio", self.ratio)
         model = final_step(self.estimator)
-        if not _has_free_class_weight(model) and not has_fit_parameter(model, "sample_weight"):
+        if not _has_free_class_weight(model) and not weight_parameter(model):
             hint = "; put cost_sensitive(...) inside it" * isinstance(model, Composite)
             raise ValueError(f"{name_of(model)} takes no weights{hint}")
 
-    def _fit(self, X: Any, y: np.ndarray) -> None:
+    def _fit(self, X: Any, y: np.ndarray, context: FoldContext) -> None:
         member = fresh(self.estimator, self.random_state)
         if isinstance(member, Pipeline):
             name, model = member.steps[-1]
             member.steps[-1] = name, CostSensitive(model, ratio=self.ratio)
-            self.estimator_ = member.fit(X, y)
+            self.estimator_ = fit_model(member, X, y, context)
             return
         counts = np.bincount(y)
         if self.ratio is None:
-            weights = len(y) / (2 * counts)
+            weights = len(y) / (len(counts) * counts)
         else:
             weights = np.array([1, self.ratio]) * len(y) / (counts @ [1, self.ratio])
         if _has_free_class_weight(member):
             member.set_params(class_weight=dict(enumerate(weights.tolist())))
-            self.estimator_ = member.fit(X, y)
+            self.estimator_ = fit_model(member, X, y, context)
         else:
-            self.estimator_ = member.fit(X, y, sample_weight=weights[y])
+            self.estimator_ = fit_model(member, X, y, context, weights[y])
 
 
 def _has_free_class_weight(model: Any) -> bool:
