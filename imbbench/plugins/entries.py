@@ -25,6 +25,8 @@ class Method:
         space: Values that `tuned(...)` tries, by parameter.
         requires: Optional packages that it needs, as import name -> install command.
         reconstruction: Why the definition is ours rather than its authors', where it is.
+        library: The dotted path of the class that it stands in for. A parameter that only that
+            class has is refused with this path as the remedy.
         members: Parameters that hold other pipelines, each with its default spec (a list of
             specs in brackets), or None where the spec must give it.
         inner_folds: It cross-validates inside `fit`. Its `cv` parameter gets folds that follow
@@ -63,6 +65,7 @@ class Method:
     passes_tables: bool = False
     metric_parameters: Sequence[str] = ()
     costs: Literal["", "optional", "required"] = ""
+    library: str = ""
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,12 @@
 
 import ast
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, Literal, overload
 
 from imbbench.errors import InputError, unknown
 from imbbench.metrics.metric import Metric, find_metric
-from imbbench.plugins.entries import Method
+from imbbench.plugins.entries import Method, resolve
 from imbbench.plugins.registry import Registry
 from imbbench.spec.factories import dotted_method, load_factory, parameter_names
 from imbbench.spec.steps import NONE, Chain, Spec, Step, specs_in
@@ -93,6 +93,13 @@ def _require_table(spec: Spec, has_table: bool) -> None:
             _require_table(nested, reached and (method.passes_tables or method.raw_input))
 
 
+def _no_such_parameter(method: Method, name: str, known: Sequence[str]) -> InputError:
+    if method.library and name in (parameter_names(resolve(method.library)) or ()):
+        remedy = f"{method.library}({name}=...)"
+        return InputError(f"{method.name} has no {name}; for that, write {remedy}")
+    return unknown(f"parameter of {method.name}:", name, known)
+
+
 def _terms(node: ast.expr) -> Iterator[ast.expr]:
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
         yield from _terms(node.left)
@@ -158,7 +165,7 @@ class _Reader:
         params: dict[str, Any] = {}
         for name, value in named:
             if name == "**" or (known is not None and name not in known):
-                raise unknown(f"parameter of {method.name}:", name, known or ())
+                raise _no_such_parameter(method, name, known or ())
             if name in params:
                 raise InputError(f"{method.name} is given {name} twice")
             if name in method.metric_parameters and isinstance(value, ast.Name | ast.Call):

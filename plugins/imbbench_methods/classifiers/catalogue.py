@@ -50,6 +50,7 @@ def register(registry: Registry) -> None:
     classifier(
         "cart",
         "imbbench_methods.ensembles.forests:RandomForest",
+        library="sklearn.tree.DecisionTreeClassifier",
         summary="decision_tree on the ensembles' compiled tree, which suits long tables",
         citation=_CART,
         defaults={"n_estimators": 1, "bootstrap": False, "max_features": None},
@@ -81,6 +82,7 @@ def register(registry: Registry) -> None:
     classifier(
         "xgboost",
         "imbbench_methods.classifiers.xgb:XGBoost",
+        library="xgboost.XGBClassifier",
         summary="Gradient-boosted trees: 100 rounds of depth 6",
         citation="Chen and Guestrin (2016). XGBoost: a scalable tree boosting system. KDD",
         space={
@@ -92,6 +94,7 @@ def register(registry: Registry) -> None:
     classifier(
         "lightgbm",
         "imbbench_methods.classifiers.lgbm:LightGBM",
+        library="lightgbm.LGBMClassifier",
         summary="Gradient-boosted trees grown leaf by leaf: 100 rounds of 31 leaves",
         citation="Ke, Meng, Finley, Wang, Chen, Ma, Ye and Liu (2017). LightGBM: a highly "
         "efficient gradient boosting decision tree. NeurIPS",
@@ -104,6 +107,7 @@ def register(registry: Registry) -> None:
     classifier(
         "catboost",
         "imbbench_methods.classifiers.cat:CatBoost",
+        library="catboost.CatBoostClassifier",
         summary="Gradient-boosted symmetric trees: 1,000 rounds of depth 6",
         citation="Prokhorenkova, Gusev, Vorobev, Dorogush and Gulin (2018). CatBoost: unbiased "
         "boosting with categorical features. NeurIPS",
