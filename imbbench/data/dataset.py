@@ -74,9 +74,13 @@ class Split:
         method: How they were made, such as "stratified 5-fold, copies together".
         copies: How many rows repeat an earlier row's features.
         messages: Departures from what was asked, such as fewer folds, as lines for the user.
+        forward: Whether each fold tests rows later than all that it trains on.
+        gap: The least time between a fold's training and test rows, in the units of `time`.
     """
 
     folds: tuple[Fold, ...]
     method: str
     copies: int
     messages: tuple[str, ...] = ()
+    forward: bool = False
+    gap: float = 0.0

@@ -43,9 +43,9 @@ def test_quotes_comments_and_gaps(quote):
     [
         ("", "@data"),
         ("@data\n", "no rows"),
-        ("@data\n{0 1, 1 p}", "sparse"),
-        ("@data\n1,p,3", "2 attributes are declared, but rows have 3"),
-        ("@data\n1,p\n1,p,3", "Expected 2 fields in line 2"),
+        ("@data\n{0 1, 2 p}", "line 5 is no sparse row of 2 attributes"),
+        ("@data\n1,p,3", "line 5 has 3 values for 2 attributes"),
+        ("@data\n1,p\n1", "line 6 has 1 value for 2 attributes"),
         ("@data\none,p", "'a' is numeric.*'one'"),
     ],
 )

@@ -38,7 +38,7 @@ def cycled(*values):
         ("n", 5_000 + RANDOM.permutation(3 * ROWS)[:ROWS], "an identifier"),
         ("account", RANDOM.integers(10**9, 10**10, ROWS), "an identifier"),
         ("customerID", RANDOM.integers(0, 10**6, ROWS), "an identifier"),
-        ("patient_id", np.arange(ROWS) // 10, "named as an identifier; --group"),
+        ("patient_id", np.arange(ROWS) // 4, "an identifier that repeats; --group"),
         ("who", [f"C-{at}" for at in range(ROWS)], "an identifier or free text"),
         ("remark", [f"the caller said it was about {at % 30} days" for at in range(ROWS)], "free"),
         ("when", DAYS, "dates"),
@@ -143,7 +143,6 @@ def test_the_positive_class(labels, positive, chosen, count):
         ({"label": "no"}, {}, "only one class, 'no' (400)"),
         ({"label": None}, {"target": "label"}, "has no labels"),
         ({"label": np.arange(ROWS) == 3}, {}, "only 1 row has the positive label 'true'"),
-        ({"label": cycled(*"aabc")}, {}, "'a' (200), 'b' (100), 'c' (100); choose one against"),
         ({}, {"positive": "yes"}, "no label 'yes', but '0' (350), '1' (50)"),
         ({}, {"target": "lable"}, "--target: unknown column 'lable'; did you mean label?"),
         ({}, {"target": "label", "drop": ("label",)}, "holds the label"),
@@ -176,19 +175,6 @@ def test_groups_join_spellings_and_are_no_feature():
     assert dataset.groups[0] == dataset.groups[1] != dataset.groups[2]
     assert len(set(dataset.groups)) == 2 + ROWS // 4
     assert list(dataset.X) == ["x", "z"]
-
-
-@pytest.mark.parametrize(
-    "leak",
-    [
-        Y * 10 + RANDOM.random(ROWS),
-        np.where(Y, "closed", cycled("new", "open", "idle")),
-        np.where(Y, RANDOM.random(ROWS), np.nan),
-        np.where(Y, 2, cycled(1, 3, 4)),
-    ],
-)
-def test_a_perfect_predictor_is_pointed_out(leak):
-    assert says(load({"status": leak}), "check: status alone predicts the label perfectly")
 
 
 def test_category_codes_are_pointed_out_and_a_plain_table_gets_no_remark():

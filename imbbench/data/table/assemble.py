@@ -1,118 +1,137 @@
-"""Makes a data set of a user's table: picks its rows, then its features, then its positives."""
+"""Applies a schema to raw cells, which gives features, or a whole data set."""
 
-from collections import defaultdict
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from imbbench.data.copies import row_ids
 from imbbench.data.dataset import Dataset
-from imbbench.data.table.columns import read_column
-from imbbench.data.table.formats.files import read_file, table_name
-from imbbench.data.table.formats.frames import read_frame
-from imbbench.data.table.names import counted, listed, quoted
-from imbbench.data.table.options import TableOptions
-from imbbench.data.table.oversampling import without_oversampling
-from imbbench.data.table.raw import RawTable
-from imbbench.data.table.report import describe_columns, suspicions
-from imbbench.data.table.roles import Roles, assign_roles, read_groups, read_time
-from imbbench.data.table.rows import at, usable_rows
-from imbbench.data.table.screen import is_empty, why_left_out
-from imbbench.data.table.target import check_class_sizes, class_level
-from imbbench.data.table.text import Text, read_text, sorted_levels
+from imbbench.data.table.columns import Levels, Numbers, learn_numbers
+from imbbench.data.table.dates import read_clock
+from imbbench.data.table.names import counted, quoted
+from imbbench.data.table.raw import Cells, RawTable
+from imbbench.data.table.report import describe, odd_cells, suspicions
+from imbbench.data.table.rows import Rows
+from imbbench.data.table.screen import dates_in
+from imbbench.data.table.synthetic import refuse_synthetic
+from imbbench.data.table.text import BLANKS, read_text, sorted_levels
 from imbbench.errors import InputError
 
+if TYPE_CHECKING:
+    from imbbench.data.table.schema import TableSchema
 
-def load(source: Path | str | pd.DataFrame, options: TableOptions, name: str | None) -> Dataset:
-    """An error about a file begins with its path."""
-    try:
-        if isinstance(source, pd.DataFrame):
-            return _assemble(read_frame(source), options, name or "table")
-        if not isinstance(source, Path | str):
-            raise InputError(f"a table is a path or a DataFrame, not {type(source).__name__}")
-        path = Path(source).expanduser()
-        try:
-            return _assemble(read_file(path, options.header), options, name or table_name(path))
-        except InputError as error:
-            raise InputError(f"{source}: {error}") from error
-    finally:
-        pa.default_memory_pool().release_unused()
+type Tallies = dict[str, Counter[str]]
+
+_FLAGS = Levels("", ("no", "yes", "false", "true"))
 
 
-def _assemble(table: RawTable, options: TableOptions, name: str) -> Dataset:
-    roles = assign_roles(table, options)
-    rows, row_notes = usable_rows(table, roles)
-    cells = table.columns
-    labels = sorted_levels(read_text(at(cells.pop(roles.target), rows)), merge=True)
-    level = class_level(
-        labels, roles.target, next(iter(options.positive), None), guessed=options.target is None
-    )
-    groups = time = None
-    if roles.group:
-        groups, alone = read_groups(at(cells[roles.group], rows))
-        apart = f"; {counted(alone, 'row')} without one stand alone" if alone else ""
-        row_notes.append(f"groups: {groups.max() + 1:,}, by {roles.group}{apart}")
-    if roles.time:
-        time = read_time(roles.time, at(cells[roles.time], rows), table.decimal_comma)
-        row_notes.append(f"time order: by {roles.time}")
-    X, column_notes = _features(table, roles, rows)
-    y = (labels.codes == level).astype(np.int64)
-    dataset, copy_notes = without_oversampling(
-        Dataset(name, X, y, rows=rows, groups=groups, time=time, amount=roles.amount),
-        options.keep_oversampled or options.allow_synthetic,
-    )
-    # Only now is it known which class is rarer: oversampling hides it.
-    if not options.positive and 2 * dataset.y.sum() > len(dataset.y):
-        level, dataset = 1 - level, replace(dataset, y=1 - dataset.y)
-    positive = labels.spellings[level].as_py()
-    check_class_sizes(dataset.y, positive)
-    guess = " (a guess; --target names another)" if options.target is None else ""
-    report = (
-        f"{counted(len(dataset.y), 'row')}, {counted(X.shape[1], 'feature')}",
-        f"label: {roles.target}{guess}; positive: {quoted(positive)}, "
-        f"in {counted(dataset.y.sum(), 'row')} ({100 * dataset.y.mean():.3g}%)",
-        *describe_columns(dataset.X),
-        *copy_notes,
-        *table.notes,
-        *row_notes,
-        *column_notes,
-        *suspicions(dataset.X, dataset.y),
-    )
-    return replace(dataset, positive=positive, report=report)
-
-
-def _features(table: RawTable, roles: Roles, rows: np.ndarray) -> tuple[pd.DataFrame, list[str]]:
-    left_out = defaultdict(list)
-    columns, remarks = {}, {}
-    for name in list(table.columns):
-        cells = table.columns.pop(name)
-        if name in roles.drop:
-            left_out["as asked"].append(name)
-        elif name not in (roles.group, roles.time):
-            column = read_column(at(cells, rows), table.decimal_comma, name in roles.categorical)
-            if column.values is None or is_empty(column.values):
-                left_out[column.unusable or "empty"].append(name)
-            else:
-                columns[name], remarks[name] = column.values, column.notes
-        if len(rows) > 100_000:
+def read_features(
+    features: Sequence[Numbers | Levels], table: RawTable
+) -> tuple[pd.DataFrame, Tallies, Tallies]:
+    """Takes the features out of `table`. Also gives the unseen levels and the unreadable cells."""
+    columns = {}
+    unseen: Tallies = {}
+    unreadable: Tallies = {}
+    for feature in features:
+        values, odd = feature.read(table.columns.pop(feature.name), table.decimal_comma)
+        columns[feature.name] = values
+        if odd:
+            (unseen if isinstance(feature, Levels) else unreadable)[feature.name] = odd
+        if len(values) > 1_000_000:
             pa.default_memory_pool().release_unused()
-    if roles.amount and not isinstance(columns.get(roles.amount), np.ndarray):
-        raise InputError(f"--amount: column {roles.amount!r} does not hold numbers")
-    arrays = [values.codes if isinstance(values, Text) else values for values in columns.values()]
-    distinct_rows = cache(lambda: int(row_ids(arrays).max()) + 1 if len(arrays) > 1 else len(rows))
-    features = {}
-    for name, values in columns.items():
-        wanted = name in roles.categorical or name in roles.keep or name == roles.amount
-        if not wanted and (reason := why_left_out(name, values, distinct_rows)):
-            left_out[reason].append(name)
-        else:
-            features[name] = values.categorical() if isinstance(values, Text) else values
-    notes = [f"left out {listed(names, 20)}: {reason}" for reason, names in left_out.items()]
-    if not features:
-        raise InputError("; ".join(["no column is left as a feature", *notes]))
-    notes += [f"{name}: {remark}" for name in features for remark in remarks[name]][:20]
-    return pd.DataFrame(features, copy=False), notes
+    return pd.DataFrame(columns, copy=False), unseen, unreadable
+
+
+def assemble(
+    schema: TableSchema,
+    table: RawTable,
+    rows: Rows,
+    name: str,
+    notes: Sequence[str] = (),
+    guessed: bool = False,
+) -> Dataset:
+    """The data set of a table that was cut down to `rows`. `notes` go into its report."""
+    cells, labels = table.columns, schema.labels
+    y = labels.read(cells[labels.column], table.decimal_comma)
+    lines = [*table.notes, *rows.notes]
+    groups = baseline = None
+    if schema.group is not None and schema.group in cells:
+        groups = _key(cells[schema.group])
+        alone = groups < 0
+        groups[alone] = groups.max() + 1 + np.arange(alone.sum())
+        apart = f"; {counted(alone.sum(), 'row')} without one stand alone" if alone.any() else ""
+        lines.append(f"groups: {groups.max() + 1:,}, by {schema.group}{apart}")
+    if schema.baseline is not None and schema.baseline in cells:
+        baseline = _baseline(schema.baseline, table)
+        lines.append(f"baseline: the scores in {schema.baseline}")
+    keys = {key: _key(cells[key]) for key in schema.keys if key in cells}
+    clocks = _clocks([clock for clock in schema.clocks if clock in cells], table)
+    X, unseen, unreadable = read_features(schema.features, table)
+    cells.clear()
+    dataset = Dataset(
+        name,
+        X,
+        y,
+        positive=labels.name,
+        classes=labels.classes,
+        rows=rows.numbers,
+        groups=groups,
+        time=rows.clock.values if rows.clock else None,
+        dated=rows.clock is not None and rows.clock.dated,
+        amount=schema.amount,
+        keys=keys,
+        clocks=clocks,
+        baseline=baseline,
+        schema=schema.to_json(),
+    )
+    if not schema.allow_synthetic:
+        refuse_synthetic(dataset)
+    report = (
+        *describe(dataset, labels.column + " (a guess; --target names another)" * guessed),
+        *lines,
+        *notes,
+        *odd_cells(unreadable, "with no number, such as {}, taken as missing"),
+        *odd_cells(unseen, "with a level that the first table lacked, such as {}"),
+        *suspicions(dataset),
+    )
+    return replace(dataset, report=report)
+
+
+def _key(cells: Cells) -> np.ndarray:
+    """An integer for each distinct value; -1 where it is missing."""
+    return sorted_levels(read_text(cells, BLANKS), merge=True).codes.astype(np.int64)
+
+
+def _clocks(names: list[str], table: RawTable) -> dict[str, np.ndarray]:
+    """The columns that can be put in order without a guess."""
+    clocks = {}
+    for name in names:
+        with suppress(InputError):
+            clock = read_clock(table.columns[name], table.decimal_comma, strict=False)
+            seconds = clock.values if clock.dated else dates_in(name, clock.values)
+            if seconds is not None and not np.isnan(seconds).all():
+                clocks[name] = seconds
+    return clocks
+
+
+def _baseline(name: str, table: RawTable) -> np.ndarray:
+    """Scores, or yes and no. Filling a gap would make the baseline better or worse than it is."""
+    cells = table.columns[name]
+    if learnt := learn_numbers(name, cells, table.decimal_comma):
+        scores = learnt[0].read(cells, table.decimal_comma)[0]
+    else:
+        text = read_text(cells)
+        places = _FLAGS.places(text.spellings)
+        scores = text.spread(np.where(places < 0, np.nan, places % 2), np.nan)
+    if (gaps := np.isnan(scores)).any():
+        example = quoted(str(cells[int(gaps.argmax())].as_py() or ""))
+        raise InputError(
+            f"--baseline-column: column {name!r} has no score in {counted(gaps.sum(), 'row')}, "
+            f"such as {example}; every labelled row needs one"
+        )
+    return scores

@@ -1,74 +1,206 @@
-"""Gives each column a type: numbers, levels, or neither."""
+"""The two kinds of feature, numbers and levels: how each is learnt from cells and reads cells."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from imbbench.data.table.dates import holds_dates
-from imbbench.data.table.names import counted
-from imbbench.data.table.numbers import read_numbers
-from imbbench.data.table.raw import Cells
-from imbbench.data.table.text import Text, read_text, sorted_levels
+from imbbench.data.table.names import quoted
+from imbbench.data.table.numbers import Parsed, parse, plain_numbers
+from imbbench.data.table.raw import Cells, is_numeric, is_text
+from imbbench.data.table.text import MISSING, Text, level_key, read_text
 
-DATE = "dates or times; --time can order the folds by them"
+# As many levels as the preprocessing codes without pooling any.
+FEW_CODES = 64
+_NO_VALUE = r"^([-+]?inf(inity)?|[-+]?∞|none|nil|unknown|missing|n\.a\.?|[-–—.*]+)$"
+_CURRENCY_FIRST = r"^((?-i:[A-Z]{3}) |(usd|eur|gbp|chf|inr|rs|kr)\.? ?\d|\pL+\p{Sc})"
+_SCREENED = 2_000
 
 
 @dataclass(frozen=True)
-class Column:
-    """Float64 numbers, or levels; or else the reason why it can be no feature."""
+class Numbers:
+    """A numeric column.
 
-    values: np.ndarray | Text | None = None
-    unusable: str = ""
-    notes: tuple[str, ...] = ()
+    Attributes:
+        unit: The words before and after each number, such as "eur|" or "|kg".
+        decimal: The decimal mark.
+        marks: Which of the point and the comma were seen. They keep their meaning in a later
+            file that does not itself settle what 1,234 is.
+    """
+
+    name: str
+    unit: str = "|"
+    decimal: str = "."
+    marks: str = ""
+
+    def read(self, cells: Cells, decimal_comma: bool) -> tuple[np.ndarray, Counter[str]]:
+        """The values, NaN where there is none, and a count of the cells that are no numbers."""
+        if is_text(cells):
+            marks = (mark for mark in ".," if self._is_decimal(mark, decimal_comma))
+            tried = (plain_numbers(cells, mark) for mark in marks)
+            cells = next((numbers for numbers in tried if numbers is not None), cells)
+        if is_numeric(cells) or cells.type == pa.bool_():
+            return _finite(cells)
+        text = read_text(cells)
+        values = self.values(parse(text.spellings), decimal_comma)
+        return text.spread(values, np.nan), text.tally(np.isnan(values) & ~text.matching(_NO_VALUE))
+
+    def values(self, parsed: Parsed, decimal_comma: bool) -> np.ndarray:
+        """Each spelling's value, or NaN."""
+        fits = parsed.has_unit(self.unit)
+        if mark := parsed.decimal_mark(fits):
+            by_comma = np.full(len(fits), mark == ",")
+        else:
+            comma, point = (self._is_decimal(mark, decimal_comma) for mark in ",.")
+            by_comma = np.where(parsed.has_mark(","), comma, not point)
+        by_comma = np.isnan(parsed.point) | (by_comma & ~np.isnan(parsed.comma))
+        return np.where(fits, np.where(by_comma, parsed.comma, parsed.point), np.nan)
+
+    def _is_decimal(self, mark: str, decimal_comma: bool) -> bool:
+        return mark == self.decimal if mark in self.marks else (mark == ",") == decimal_comma
 
 
-def read_column(cells: Cells, decimal_comma: bool, categorical: bool = False) -> Column:
-    """Categories that the source declares are taken as they are."""
-    if not is_plain(cells):
-        return Column(unusable="lists, records or bytes")
-    if pa.types.is_dictionary(cells.type):
-        return Column(sorted_levels(read_text(cells), merge=False))
-    if categorical:
-        return _levels(read_text(cells))
-    if pa.types.is_duration(cells.type):
-        return _numbers(cells.cast(pa.duration("us"), safe=False).cast(pa.int64()), unit=1e6)
-    if pa.types.is_temporal(cells.type):
-        return Column(unusable=DATE)
+@dataclass(frozen=True)
+class Levels:
+    """A categorical column.
+
+    Attributes:
+        blank: The level, such as "NA", of an empty cell, where the first table had none. Other
+            programs turn that word into an empty cell when they convert a file.
+    """
+
+    name: str
+    levels: tuple[str, ...]
+    blank: str | None = None
+
+    def read(self, cells: Cells, decimal_comma: bool) -> tuple[pd.Categorical, Counter[str]]:
+        """The values, and a count of the unseen levels, which are put after the known ones."""
+        text = read_text(cells, missing=("",))
+        places = self.places(text.spellings)
+        absent = pc.is_in(pc.utf8_lower(text.spellings), pa.array(MISSING, pa.large_string()))
+        unseen = (places < 0) & ~absent.to_numpy(zero_copy_only=False)
+        blank = -1 if self.blank is None else self.levels.index(self.blank)
+        places[places < 0] = blank
+        places[unseen] = len(self.levels) + np.arange(unseen.sum())
+        new = text.tally(unseen)
+        dtype = pd.CategoricalDtype([*self.levels, *new]) if new else self._dtype
+        return pd.Categorical.from_codes(text.spread(places, blank), dtype=dtype), new
+
+    def places(self, spellings: pa.Array) -> np.ndarray:
+        """Each spelling's level or -1: the same text, or else up to case, or the same number."""
+        known = self._spellings
+        places = np.array(pc.index_in(spellings, known).fill_null(-1), dtype=np.int64)
+        for key in (level_key, _as_numbers):
+            if (left := places < 0).any():
+                found = pc.index_in(key(spellings.filter(left)), key(known), skip_nulls=True)
+                places[left] = found.fill_null(-1).to_numpy()
+            if key is level_key and not self._numbers_differ:
+                break
+        return places
+
+    @cached_property
+    def _spellings(self) -> pa.Array:
+        return pa.array(self.levels, pa.large_string())
+
+    @cached_property
+    def _numbers_differ(self) -> bool:
+        numbers = _as_numbers(self._spellings).drop_null()
+        return len(numbers.unique()) == len(numbers) > 0
+
+    @cached_property
+    def _dtype(self) -> pd.CategoricalDtype:
+        return pd.CategoricalDtype(self.levels)
+
+
+def learn_levels(name: str, levels: Text) -> Levels:
+    spellings = tuple(levels.spellings.to_pylist())
+    gap_words = [level for level in spellings if level.lower() in (*MISSING, "none")]
+    stands_for_gaps = len(gap_words) == 1 and levels.codes.min() >= 0
+    return Levels(name, spellings, gap_words[0] if stands_for_gaps else None)
+
+
+def learn_numbers(name: str, cells: Cells, decimal_comma: bool) -> tuple[Numbers, list[str]] | None:
+    """How the column spells its numbers, with notes on what was assumed; None if it has none."""
+    decimal = "," if decimal_comma else "."
     if is_numeric(cells):
-        return _numbers(cells)
+        has_fractions = (_finite(cells[:_SCREENED])[0] % 1 > 0).any()
+        return Numbers(name, decimal=decimal, marks=decimal * int(has_fractions)), []
     text = read_text(cells)
-    if numbers := read_numbers(text, decimal_comma):
-        return Column(numbers[0], notes=tuple(numbers[1]))
-    return Column(unusable=DATE) if holds_dates(text) else _levels(text)
+    sample = text.spellings[:: max(1, len(text.spellings) // _SCREENED)]
+    if not len(sample):
+        return None
+    unit = _shared_unit(sample, sampled := parse(sample))
+    if len(sample) < len(text.spellings) and sampled.has_unit(unit).mean() < 0.5:
+        return None
+    parsed = sampled if len(sample) == len(text.spellings) else parse(text.spellings)
+    fits = parsed.has_unit(unit)
+    if not _mostly_numbers(text.counts[fits], text.counts[~fits & ~text.matching(_NO_VALUE)]):
+        return None
+    settled = parsed.decimal_mark(fits)
+    marks = "".join(mark for mark in ".," if parsed.has_mark(mark)[fits].any())
+    numbers = Numbers(name, unit, settled or decimal, marks)
+    values = numbers.values(parsed, decimal_comma)
+    if _are_bands(text, values):
+        return None
+    doubtful = (np.abs(parsed.point - parsed.comma) > 0) & (settled is None)
+    shown = np.flatnonzero(fits & (doubtful | text.matching(r"[^-+\d.,e ]")))[:1]
+    return numbers, [
+        f"{quoted(text.spellings[at].as_py())} is read as {values[at]:.12g}" for at in shown
+    ]
 
 
-def is_plain(cells: Cells) -> bool:
-    """Whether each cell is one number, date or text."""
-    kind = cells.type
-    binary = kind in (pa.binary(), pa.large_binary()) or pa.types.is_fixed_size_binary(kind)
-    return not (binary or pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType))
+def are_codes(text: Text, declared_text: bool) -> bool:
+    """Whether a few whole numbers are names: padded as 007 is, or declared to be text."""
+    if not 0 < len(text.spellings) <= FEW_CODES or not text.matching(r"^\d+$").all():
+        return False
+    return declared_text or bool(text.matching(r"^0\d").any())
 
 
-def is_numeric(cells: Cells) -> bool:
-    kind = cells.type
-    return bool(
-        pa.types.is_floating(kind) or pa.types.is_integer(kind) or pa.types.is_decimal(kind)
-    )
+def _shared_unit(spellings: pa.Array, parsed: Parsed) -> str:
+    """The words around nine in ten of the numbers. Those of A11 and "store 7" make a code."""
+    numeric = np.isfinite(np.fmin(parsed.point, parsed.comma))
+    units = Counter(parsed.units.filter(numeric).to_pylist())
+    unit = max(units, key=units.__getitem__, default="|")
+    if units[unit] < 0.9 * units.total():
+        return "|"
+    is_whole = not (parsed.has_mark(".") | parsed.has_mark(",")).any()
+    is_money = pc.any(pc.match_substring_regex(spellings, _CURRENCY_FIRST, ignore_case=True))
+    return "|" if re.match(r"[^|]", unit) and is_whole and not is_money.as_py() else unit
 
 
-def _numbers(cells: Cells, unit: float = 1) -> Column:
-    values = cells.cast(pa.float64(), safe=False).to_numpy() / unit
+def _mostly_numbers(numbers: np.ndarray, strays: np.ndarray) -> bool:
+    """From the cells of each spelling. Among few values, "5more" is a level and no accident."""
+    if strays.sum() <= 1:
+        return bool(numbers.sum() > strays.sum())
+    if len(numbers) > 20 and len(strays) <= 3:
+        return True
+    return bool(strays.sum() <= numbers.sum() * (0.1 if len(numbers) > 10 else 0.002))
+
+
+def _are_bands(text: Text, values: np.ndarray) -> bool:
+    """Whether a few spellings such as <50 and >=50 would become one number."""
+    if len(values) > 10:
+        return False
+    return bool((pd.Series(values).duplicated(keep=False) & text.matching("[<>≤≥]")).any())
+
+
+def _finite(cells: Cells) -> tuple[np.ndarray, Counter[str]]:
+    """A new float64 array, with durations in seconds and without infinities."""
+    if pa.types.is_duration(cells.type):
+        microseconds = cells.cast(pa.duration("us"), safe=False).cast(pa.int64())
+        return microseconds.cast(pa.float64(), safe=False).to_numpy() / 1e6, Counter()
+    values = np.array(cells.cast(pa.float64(), safe=False).to_numpy())
     infinite = np.isinf(values)
-    if not infinite.any():
-        return Column(values)
     values[infinite] = np.nan
-    return Column(values, notes=(f"{counted(infinite.sum(), 'infinite cell')} taken as missing",))
+    return values, +Counter(inf=int(infinite.sum()))
 
 
-def _levels(text: Text) -> Column:
-    levels = sorted_levels(text, merge=True)
-    if merged := len(text.spellings) - len(levels.spellings):
-        note = f"merged {counted(merged, 'other spelling')} of its levels, such as in capitals"
-        return Column(levels, notes=(note,))
-    return Column(levels)
+def _as_numbers(spellings: pa.Array) -> pa.Array:
+    """Null where there is no number, or one too long for float64 to tell from the next."""
+    values = pd.to_numeric(spellings.to_pandas(), errors="coerce").to_numpy(np.float64)
+    return pa.array(values, mask=~(np.abs(values) < 2.0**53))

@@ -5,12 +5,14 @@ from statistics import median
 
 import numpy as np
 
-from imbbench.data.table.names import counted, unique_names
+from imbbench.data.table.names import counted, letters, positional_names, unique_names
 from imbbench.data.table.numbers import spelt_as_numbers
+from imbbench.data.table.raw import Hints
 from imbbench.data.table.text import MISSING
 from imbbench.errors import InputError
 
 HEAD_ROWS = 300
+_TITLE_ROWS = 50
 
 
 @dataclass(frozen=True)
@@ -22,30 +24,32 @@ class Header:
     notes: tuple[str, ...]
 
 
-def find_header(rows: list[list[str]], width: int, named: bool) -> Header:
-    """Skips titles above the names and units below them. `named` is false for bare data."""
+def find_header(rows: list[list[str]], width: int, hints: Hints) -> Header:
+    """Skips titles above the names and units below them."""
     rows = [[cell.strip() for cell in row] for row in rows]
     filled = [sum(map(bool, row)) for row in rows]
     if not any(filled):
         raise InputError("the file is empty")
     usual = median(count for count in filled if count)
     wide = (at for at, row in enumerate(rows) if len(row) >= width - 1 and filled[at] > usual / 2)
-    top = next(wide, 0)
+    known = known_names(rows, hints)
+    named = hints.named or any(known)
+    top = known.index(max(known)) if any(known) else next(wide, 0)
     body = _Body([row for row in rows[top + 2 :] if len(row) == width and any(row)], width)
     first_data_row, notes = top + 1, []
-    if not named or body.has_row_like(rows[top]):
+    if not any(known) and (not named or body.has_row_like(rows[top])):
         # Rows with many empty cells are still data; a title has one cell.
         while top and filled[top - 1] > 1 and body.has_row_like(rows[top - 1]):
             top -= 1
         if named and top and filled[top - 1] > 1:
             raise _misfit(rows[top - 1], width)
-        names, first_data_row = [str(position) for position in range(1, width + 1)], top
+        names, first_data_row = positional_names(width), top
         if named:
             notes.append(f"the first row is data, so the columns are named 1 to {width}")
     else:
         if top + 1 < len(rows) and body.is_headed_by(below := rows[top + 1]):
             first_data_row += 1
-            if len(set(below) - {""}) >= len(set(rows[top]) - {""}):
+            if not any(known) and len(set(below) - {""}) >= len(set(rows[top]) - {""}):
                 top += 1
             else:
                 notes.append("skipped the row of units or remarks below the column names")
@@ -53,6 +57,18 @@ def find_header(rows: list[list[str]], width: int, named: bool) -> Header:
     if above := sum(map(bool, filled[:top])):
         notes.append(f"skipped {counted(above, 'row')} above the table")
     return Header(names, first_data_row, tuple(notes))
+
+
+def known_names(rows: list[list[str]], hints: Hints) -> list[int]:
+    """How many of the names that are looked for each row holds."""
+    known = set(map(letters, hints.known)) - {""}
+    if not known:
+        return [0] * len(rows)
+    if hints.named:
+        return [len(known.intersection(map(letters, row))) for row in rows[:_TITLE_ROWS]]
+    # Names such as 1, 2, 3 could be data, unless the first row has them all and repeats none.
+    first = [cell.strip() for cell in rows[0]] if rows else []
+    return [int(len(set(first)) == len(first) > 2 and known <= set(first))]
 
 
 def _misfit(names: list[str], width: int) -> InputError:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 
 from imbbench.errors import InputError, unknown
 
@@ -11,7 +12,7 @@ def unique_names(header: Iterable[object]) -> list[str]:
     """Tidy names. A blank one becomes "unnamed 3" by its position, and a repeat "age (2)"."""
     names: dict[str, None] = {}
     for position, cell in enumerate(header, 1):
-        first = name = _tidy(str(cell)) or f"unnamed {position}"
+        first = name = tidy(str(cell)) or f"unnamed {position}"
         repeat = 1
         while name in names:
             repeat += 1
@@ -20,15 +21,25 @@ def unique_names(header: Iterable[object]) -> list[str]:
     return list(names)
 
 
+def positional_names(width: int) -> list[str]:
+    """The names of columns that have none: 1, 2, 3, ..."""
+    return [str(position) for position in range(1, width + 1)]
+
+
 def find_column(wanted: object, names: Collection[str], option: str) -> str:
+    """The column that an option names, or an error with the nearest names."""
+    if (name := matching_column(wanted, names)) is None:
+        raise InputError(f"{option}: {unknown('column', str(wanted), names)}")
+    return name
+
+
+def matching_column(wanted: object, names: Collection[str]) -> str | None:
     """The name itself, or the only one that differs from it just in case and punctuation."""
-    name = _tidy(str(wanted))
+    name = tidy(str(wanted))
     if name in names:
         return name
-    alike = [candidate for candidate in names if _letters(candidate) == _letters(name)]
-    if len(alike) == 1:
-        return alike[0]
-    raise InputError(f"{option}: {unknown('column', name, names)}")
+    alike = [candidate for candidate in names if letters(candidate) == letters(name)]
+    return alike[0] if len(alike) == 1 else None
 
 
 def words(name: str) -> list[str]:
@@ -49,9 +60,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def _tidy(name: str) -> str:
+def tidy(name: str) -> str:
+    """With one form of each accent, and single spaces in place of control characters."""
     return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", unicodedata.normalize("NFC", name)).split())
 
 
-def _letters(name: str) -> str:
-    return "".join(words(name))
+@lru_cache(maxsize=1 << 16)
+def letters(name: str) -> str:
+    """What "Customer ID" and "customer_id" have in common."""
+    return "".join(words(tidy(name)))

@@ -1,4 +1,7 @@
-"""Decides which columns are no features: constants, row numbers, identifiers and free text."""
+"""Decides which columns are no features: constants, dates, identifiers and free text.
+
+A column is left out on the evidence of its values. Its name only lowers the bar.
+"""
 
 import re
 from collections.abc import Callable
@@ -7,89 +10,92 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from imbbench.data.table.columns import DATE
+from imbbench.data.table.columns import FEW_CODES
+from imbbench.data.table.dates import calendar_numbers, counted_seconds
 from imbbench.data.table.names import words
 from imbbench.data.table.text import Text
 
+DATES = "dates or times; --time can order the folds by them"
+CODES = "a few codes"
+MANY_VALUES = 20
+
+_REPEATED = "an identifier that repeats; --group keeps its rows together, --keep makes it a feature"
 _IDENTIFIER_NAME = re.compile(
     r"(.+ )?((user|cust|customer|client|patient|order|row|record|account|transaction)?id|[gu]uid)"
-    r"( \d+)?|id .+|(row|record)( ?(no|num|number|names?))?|idx"
-    r"|index( level \d+)?"
+    r"( \d+)?|id .+|(row|record)( ?(no|num|number|names?))?|idx|index( level \d+)?|unnamed [01]"
 )
-# These name an identifier only if most values are distinct, unlike "floor number".
-_SERIAL_NAME = re.compile(r"(.+ )?(no|nr|nbr|num|number|key|code|ref|phone)")
-_DATE_WORDS = {"date", "datetime", "timestamp", "dob"}
-_FEWEST_SERIALS = 20
-_PROBE_ROWS = 1_000
+# These are also the names of measurements, such as "floor number".
+_SERIAL_NAME = re.compile(r"(.+ )?(no|nr|nbr|num|number|key|code|ref|phone|account|card)")
+_DATE_NAME = re.compile(r"(?<!\bto )\b(date|datetime|timestamp|dob)\b")
+
+type RowCount = Callable[[], int]
 
 
-def is_empty(values: np.ndarray | Text) -> bool:
-    return not len(values.spellings) if isinstance(values, Text) else bool(np.isnan(values).all())
+def about_levels(name: str, text: Text, distinct_rows: RowCount) -> str:
+    """Why a text column is no feature, or "" if it is one."""
+    levels, filled = len(text.spellings), int(text.counts.sum())
+    if not levels:
+        return "empty"
+    if levels == 1 and filled == len(text.codes):
+        return "constant"
+    many = levels >= MANY_VALUES
+    if many and pc.mean(pc.count_substring(text.spellings, " ")).as_py() >= 6:
+        return "free text"
+    if levels == filled > 2 or (many and levels > _uncopied(levels, filled, distinct_rows) / 2):
+        return f"an identifier or free text, with {levels:,} different values"
+    return _REPEATED if levels > FEW_CODES and _IDENTIFIER_NAME.fullmatch(_spaced(name)) else ""
 
 
-def why_left_out(name: str, values: np.ndarray | Text, distinct_rows: Callable[[], int]) -> str:
-    """The reason, or "" for a feature.
-
-    Distinct values are weighed against the table's distinct rows, since repeating whole rows
-    repeats their identifiers too.
-    """
-    if isinstance(values, Text):
-        return _about_levels(name, values, distinct_rows)
+def about_numbers(name: str, values: np.ndarray, distinct_rows: RowCount) -> str:
+    """Why a numeric column is no feature; `CODES` if it holds categories; or else ""."""
+    filled = int((~np.isnan(values)).sum())
+    if not filled:
+        return "empty"
     if values.min() == values.max():
         return "constant"
-    whole = whole_numbers(values)
-    return "" if whole is None else _about_whole_numbers(name, whole, distinct_rows)
+    if dates_in(name, values) is not None:
+        return DATES
+    distinct = whole_numbers(values)
+    if distinct is None or len(distinct) <= 2:
+        return ""
+    count, low, high = len(distinct), float(distinct.min()), float(distinct.max())
+    repeats = _uncopied(count, filled, distinct_rows) - count
+    is_unique = count >= MANY_VALUES and repeats <= count / 100
+    digits = len(f"{low:.0f}") if low > 0 and len(f"{low:.0f}") == len(f"{high:.0f}") else 0
+    is_serial = _SERIAL_NAME.fullmatch(_spaced(name)) and (digits >= 5 or is_unique)
+    if is_serial or digits >= 13 or _IDENTIFIER_NAME.fullmatch(_spaced(name)):
+        if count <= min(FEW_CODES, filled / 2):
+            return CODES
+        return _REPEATED if repeats > count / 10 else "an identifier"
+    # Measurements this crowded would repeat by chance; numbers that are handed out do not.
+    chance_repeats = count**2 / (2 * (high - low + 1))
+    if is_unique and chance_repeats >= 10 * max(1, repeats):
+        return "a row number" if high - low + 1 == count and low <= 1 else "an identifier"
+    return ""
+
+
+def dates_in(name: str, values: np.ndarray) -> np.ndarray | None:
+    """Numbers as seconds since 1970, if they are dates. But for 1.2024, the name must agree."""
+    if _DATE_NAME.search(_spaced(name)):
+        seconds = calendar_numbers(values)
+        return counted_seconds(values) if seconds is None else seconds
+    if np.fmax.reduce(values) < 54 and (seconds := calendar_numbers(values)) is not None:
+        return seconds if len(pd.unique(seconds)) > 3 else None
+    return None
 
 
 def whole_numbers(values: np.ndarray) -> np.ndarray | None:
     """The distinct values, if all are whole."""
-    if (values[:_PROBE_ROWS] % 1 > 0).any():
+    if (values[:1_000] % 1 > 0).any():
         return None
     distinct = pd.unique(values)
     return None if (distinct % 1 > 0).any() else distinct[~np.isnan(distinct)]
 
 
-def _about_levels(name: str, text: Text, distinct_rows: Callable[[], int]) -> str:
-    levels, filled = len(text.spellings), int(text.counts.sum())
-    if levels == 1 and filled == len(text.codes):
-        return "constant"
-    if reason := _named_identifier(name, levels, filled):
-        return reason
-    many = levels >= _FEWEST_SERIALS
-    if many and pc.mean(pc.count_substring(text.spellings, " ")).as_py() >= 6:
-        return "free text"
-    if levels == filled > 2 or (many and levels > min(filled, distinct_rows()) / 2):
-        return f"an identifier or free text, with {levels:,} different values"
-    return ""
+def _uncopied(values: int, filled: int, distinct_rows: RowCount) -> int:
+    """The filled rows that are no copies, since copying a row repeats its identifier too."""
+    return min(filled, distinct_rows()) if filled / 3 < values < filled else filled
 
 
-def _about_whole_numbers(name: str, distinct: np.ndarray, distinct_rows: Callable[[], int]) -> str:
-    count, low, high = len(distinct), float(distinct.min()), float(distinct.max())
-    # Spreadsheet serials, 20240131 and Unix times are all above this.
-    if _DATE_WORDS & set(words(name)) and low > 10_000:
-        return DATE
-    if count < _FEWEST_SERIALS:
-        return _named_identifier(name, count, count)
-    if _IDENTIFIER_NAME.fullmatch(" ".join(words(name))):
-        return _named_identifier(name, count, distinct_rows())
-    if words(name)[:1] == ["unnamed"]:
-        return "a row number"
-    if _SERIAL_NAME.fullmatch(" ".join(words(name))) and count > distinct_rows() / 2:
-        return "an identifier"
-    # Measurements this crowded would repeat by chance; numbers that are handed out do not.
-    chance_repeats = count**2 / (2 * (high - low + 1))
-    long_code = low >= 1e7 and len(f"{low:.0f}") == len(f"{high:.0f}")
-    if chance_repeats < 10 and not long_code:
-        return ""
-    repeats = distinct_rows() - count
-    if repeats > count / 100 or (chance_repeats < 10 * repeats and not long_code):
-        return ""
-    return "a row number" if high - low + 1 == count and low <= 1 else "an identifier"
-
-
-def _named_identifier(name: str, values: int, rows: int) -> str:
-    if values <= 2 or not _IDENTIFIER_NAME.fullmatch(" ".join(words(name))):
-        return ""
-    if values > 0.9 * rows and values >= _FEWEST_SERIALS:
-        return "an identifier"
-    return "named as an identifier; --group keeps its rows together, --keep makes it a feature"
+def _spaced(name: str) -> str:
+    return " ".join(words(name))

@@ -1,5 +1,7 @@
 """Text columns as codes into their distinct spellings, on which all further work is done."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,11 +12,13 @@ import pyarrow.compute as pc
 
 from imbbench.data.table.raw import Cells
 
-# Missing in any column. "none" and "unknown" are not here: they can be a level or a label.
-MISSING = (
-    *("", "?", "na", "n/a", "nan", "nat", "null", "<null>", "<na>", "\\n"),
+# Missing in any column.
+BLANKS = (
+    *("", "?", "nan", "nat", "<null>", "<na>", "\\n"),
     *("#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"),
 )
+# Missing among numbers, dates and labels. Among categories, NA may be North America.
+MISSING = (*BLANKS, "na", "n/a", "null")
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,22 +42,35 @@ class Text:
         found = pc.match_substring_regex(self.spellings, pattern, ignore_case=True)
         return found.to_numpy(zero_copy_only=False)
 
-    def categorical(self) -> pd.Categorical:
-        return pd.Categorical.from_codes(self.codes, self.spellings.to_pylist())
+    def tally(self, chosen: np.ndarray) -> Counter[str]:
+        """How many cells have each of the chosen spellings."""
+        if not chosen.any():
+            return Counter()
+        spellings = self.spellings.filter(chosen).to_pylist()
+        return Counter(dict(zip(spellings, self.counts[chosen].tolist(), strict=True)))
 
 
-def read_text(cells: Cells) -> Text:
+def read_text(cells: Cells, missing: Sequence[str] = MISSING) -> Text:
     """Cells of any plain type as text, with Unicode forms and spaces made uniform."""
-    if pa.types.is_floating(cells.type):
-        return _spelt_numbers(cells.to_numpy())
-    encoded = cells.cast(pa.large_string()).combine_chunks().dictionary_encode()
+    encoded = as_typed(cells).combine_chunks().dictionary_encode()
     spellings = pc.utf8_normalize(encoded.dictionary, "NFKC")
     spellings = pc.replace_substring_regex(spellings, r"[\x00-\x20\x7f\x{200b}\x{feff}]+", " ")
     spellings = pc.utf8_trim_whitespace(spellings)
-    missing = pc.is_in(pc.utf8_lower(spellings), pa.array(MISSING, spellings.type))
+    absent = pc.is_in(pc.utf8_lower(spellings), pa.array(missing, spellings.type))
     raw = Text(encoded.indices.fill_null(-1).to_numpy(), spellings)
-    distinct = pc.if_else(missing, None, spellings).dictionary_encode()
+    distinct = pc.if_else(absent, None, spellings).dictionary_encode()
     return Text(raw.spread(distinct.indices.fill_null(-1).to_numpy(), -1), distinct.dictionary)
+
+
+def as_typed(cells: Cells) -> Cells:
+    """Cells as strings. A whole number has neither a point nor an exponent."""
+    if not pa.types.is_floating(cells.type):
+        return cells.cast(pa.large_string())
+    codes, distinct = pd.factorize(cells.to_numpy() + 0.0)
+    whole = (distinct == np.round(distinct)) & (np.abs(distinct) < 2.0**63)
+    integers = pa.array(np.where(whole, distinct, 0).astype(np.int64)).cast(pa.large_string())
+    spellings = pc.if_else(whole, integers, pa.array(distinct).cast(pa.large_string()))
+    return pa.chunked_array([spellings.take(pa.array(codes, mask=codes < 0))])
 
 
 def sorted_levels(text: Text, merge: bool) -> Text:
@@ -69,10 +86,3 @@ def level_key(spellings: pa.Array) -> pa.Array:
     """What "Yes", "yes" and "yes." have in common, as do "1", "+1" and "1.0"."""
     pattern = r"^\+?(-?\d+)(?:\.0+)?$|(.)\.$"
     return pc.replace_substring_regex(pc.utf8_lower(spellings), pattern, r"\1\2")
-
-
-def _spelt_numbers(values: np.ndarray) -> Text:
-    codes, distinct = pd.factorize(np.where(np.isfinite(values), values + 0.0, np.nan))
-    whole = np.all(distinct == np.round(distinct)) and np.all(np.abs(distinct) < 2.0**63)
-    spellings = pa.array(distinct.astype(np.int64) if whole else distinct)
-    return Text(codes, spellings.cast(pa.large_string()))

@@ -1,22 +1,36 @@
-"""Reads ARFF, and KEEL's dialect of it."""
+"""Reads ARFF as Weka does, and KEEL's dialect of it."""
 
 import re
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from io import StringIO
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from imbbench.data.table import raw
+from imbbench.data.table.names import counted, quoted
 from imbbench.errors import InputError
 
-_DATA = re.compile(r"^[ \t]*@data\b.*$", re.IGNORECASE | re.MULTILINE)
+_FLAGS = re.IGNORECASE | re.MULTILINE
+_QUOTED = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
+_HEADER = re.compile(r"^[ \t]*@(relation|attribute)\s", _FLAGS)
+_DATA = re.compile(r"^[ \t]*@data\b.*$", _FLAGS)
 _ATTRIBUTE = re.compile(
-    r"""^[ \t]*@attribute\s+(?:'([^']*)'|"([^"]*)"|([^\s{]+))[ \t]*(.*)$""",
-    re.IGNORECASE | re.MULTILINE,
+    rf"^[ \t]*@attribute\s+({_QUOTED}|[^\s{{]+)[ \t]*(\{{(?:{_QUOTED}|[^}}@])*+\}}|.*)", _FLAGS
 )
-_COMMENT = re.compile(r"^[ \t]*%.*$", re.MULTILINE)
-_OPENING_QUOTE = re.compile(r"""(?:^|,)[ \t]*(['"])""", re.MULTILINE)
+_OUTPUT = re.compile(rf"^[ \t]*@outputs?[ \t]+({_QUOTED}|[^\s,%]+)[ \t\r]*(?:%.*)?$", _FLAGS)
+# A value, a brace or a comment. KEEL's bare values may hold spaces; in Weka's, spaces separate.
+_BETWEEN_COMMAS = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,%{{}}][^\t\n,%{{}}]*")
+_BETWEEN_SPACES = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,%{{}}]+")
+_NEEDS_CARE = re.compile(r"""['"%{]""")
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 _MISSING = ("", "?", "<null>")
+_DATE_FIELDS = {
+    **{"yyyy": "%Y", "yy": "%y", "MMM": "%b", "MM": "%m", "dd": "%d"},
+    **{"HH": "%H", "mm": "%M", "ss": "%S", "SSS": "%f", "'": ""},
+}
 
 
 @dataclass(frozen=True)
@@ -34,62 +48,115 @@ class Attribute:
     def nominal(self) -> bool:
         return self.declaration.startswith("{")
 
+    @property
+    def omitted(self) -> str:
+        """What a sparse row means by leaving it out: 0, or the first level."""
+        if self.nominal:
+            return next(iter(_tokens(self.declaration[1:-1], _BETWEEN_COMMAS)), "?")
+        return "0" if self.numeric else "?"
+
+
+def is_arff(top: str) -> bool:
+    return bool(_HEADER.search(top))
+
+
+def declared_output(text: str) -> str | None:
+    """The one attribute that KEEL's `@outputs` names."""
+    found = _OUTPUT.search(text)
+    return _value(found[1]) if found else None
+
 
 def read_arff(text: str) -> pd.DataFrame:
-    """Numeric attributes as float64, nominal ones as categories, strings and dates as text.
+    """Numeric attributes as float64, nominal ones as categories, dates as such, strings as text.
 
-    `@inputs` and `@outputs` are not read: several of KEEL's files have them wrong.
+    Rows' weights are not read. Nor is `@inputs`, which several of KEEL's files have wrong.
     """
     marker = _DATA.search(text)
-    attributes = [
-        Attribute(single or double or bare, declaration.strip())
-        for single, double, bare, declaration in _ATTRIBUTE.findall(
-            text, 0, marker.start() if marker else 0
-        )
-    ]
+    declared = _ATTRIBUTE.findall(text, 0, marker.start() if marker else 0)
+    attributes = [Attribute(_value(name) or name, kind.strip()) for name, kind in declared]
     if not marker or not attributes:
         raise InputError("an ARFF or KEEL file needs @attribute lines and then a @data line")
-    cells = _cells(text[marker.end() :], len(attributes))
+    if any(attribute.declaration.lower().startswith("relational") for attribute in attributes):
+        raise InputError("relational attributes are not read; save one row for each instance")
+    lines = text[marker.end() :].split("\n")
+    raw.check_shape(len(lines) - 2, len(attributes))
+    rows = list(_rows(lines, attributes, text.count("\n", 0, marker.end()) + 1))
+    if not rows:
+        raise InputError("no rows follow the @data line")
+    cells = np.array(rows, dtype=object)
     columns = [_column(cells[:, at], attribute) for at, attribute in enumerate(attributes)]
     frame = pd.DataFrame(dict(enumerate(columns)))
     return frame.set_axis([attribute.name for attribute in attributes], axis=1)
 
 
-def _cells(body: str, width: int) -> np.ndarray:
-    if "%" in body:
-        body = _COMMENT.sub("", body)
-    body = body.strip()
-    if not body:
-        raise InputError("no rows follow the @data line")
-    if body.startswith("{"):
-        raise InputError("sparse ARFF rows are not read; save the table dense, or as CSV")
-    opening = _OPENING_QUOTE.search(body) if "'" in body or '"' in body else None
-    try:
-        cells = pd.read_csv(
-            StringIO(body),
-            header=None,
-            dtype=object,
-            na_filter=False,
-            skipinitialspace=True,
-            quotechar=opening[1] if opening else "'",
-            escapechar="\\",
-        ).to_numpy()
-    except pd.errors.ParserError as error:
-        cause = str(error).rpartition("error: ")[2].strip()
-        raise InputError(f"the rows after @data are malformed: {cause}") from error
-    if cells.shape[1] != width:
-        raise InputError(f"{width} attributes are declared, but rows have {cells.shape[1]} values")
-    return cells
+def _rows(lines: list[str], attributes: list[Attribute], first: int) -> Iterator[list[str]]:
+    """Each row's values, still in their quotes. `first` is the first line's number."""
+    width = len(attributes)
+    omitted = [attribute.omitted for attribute in attributes]
+    for number, line in enumerate(map(str.strip, lines), first):
+        if not line or line.startswith("%"):
+            continue
+        try:
+            yield _sparse(line, omitted) if line.startswith("{") else _dense(line, width)
+        except ValueError as error:
+            raise InputError(f"line {number:,} {error}: {quoted(line, 60)}") from error
 
 
-def _column(cells: np.ndarray, attribute: Attribute) -> np.ndarray | pd.Categorical:
+def _dense(line: str, width: int) -> list[str]:
+    if not _NEEDS_CARE.search(line) and len(values := line.split(",")) == width:
+        return values
+    counts = []
+    for pattern in (_BETWEEN_COMMAS, _BETWEEN_SPACES):
+        values = _tokens(line, pattern)
+        if values[-3::2] == ["{", "}"]:
+            del values[-3:]
+        if len(values) == width:
+            return values
+        counts.append(len(values))
+    found = counts[0] if "," in line else counts[1]
+    raise ValueError(f"has {counted(found, 'value')} for {counted(width, 'attribute')}")
+
+
+def _sparse(line: str, omitted: list[str]) -> list[str]:
+    tokens = _tokens(line, _BETWEEN_SPACES)
+    pairs = tokens[1 : tokens.index("}")] if "}" in tokens else [""]
+    if len(pairs) % 2 or not all(at.isdecimal() and int(at) < len(omitted) for at in pairs[::2]):
+        raise ValueError(f"is no sparse row of {counted(len(omitted), 'attribute')}")
+    values = omitted.copy()
+    for at, value in zip(pairs[::2], pairs[1::2], strict=True):
+        values[int(at)] = value
+    return values
+
+
+def _tokens(line: str, pattern: re.Pattern[str]) -> list[str]:
+    return [token for token in pattern.findall(line) if token[0] != "%"]
+
+
+def _value(token: str) -> str | None:
+    """Without quotes and escapes; None if it is missing."""
+    token = token.strip()
+    if len(token) > 1 and token[0] == token[-1] and token[0] in "'\"":
+        text = re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), token[1:-1])
+        return text.strip() or None
+    return None if token in _MISSING else token
+
+
+def _column(cells: np.ndarray, attribute: Attribute) -> Any:
+    if attribute.numeric:
+        with suppress(ValueError):
+            return cells.astype(np.float64)
     codes, spellings = pd.factorize(cells)
-    values = [None if (text := cell.strip()) in _MISSING else text for cell in spellings]
+    values = list(map(_value, spellings))
     if attribute.numeric:
         try:
-            return np.array(values, dtype=np.float64)[codes]
+            return np.array([None if v == "?" else v for v in values], dtype=np.float64)[codes]
         except ValueError as error:
             raise InputError(f"attribute {attribute.name!r} is numeric, but {error}") from error
     if attribute.nominal:
         return pd.Categorical(values)[codes]
+    if attribute.declaration.lower().startswith("date"):
+        stated = _value("".join(_tokens(attribute.declaration[4:], _BETWEEN_COMMAS)[:1])) or ""
+        layout = re.sub("|".join(_DATE_FIELDS), lambda found: _DATE_FIELDS[found[0]], stated)
+        with suppress(ValueError):
+            return pd.to_datetime(values, format=layout or "ISO8601")[codes]
     return np.array(values, dtype=object)[codes]

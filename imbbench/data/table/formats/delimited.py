@@ -15,13 +15,12 @@ import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
 
 from imbbench.data.table import raw
-from imbbench.data.table.header import HEAD_ROWS, Header, find_header
-from imbbench.data.table.names import counted, quoted
-from imbbench.data.table.numbers import writes_decimal_commas
-from imbbench.data.table.text import MISSING
+from imbbench.data.table.header import HEAD_ROWS, Header, find_header, known_names
+from imbbench.data.table.names import counted, letters, quoted
+from imbbench.data.table.numbers import plain_numbers, writes_decimal_commas
 from imbbench.errors import InputError
 
-Opener = Callable[[], AbstractContextManager[TextIO]]
+type Opener = Callable[[], AbstractContextManager[TextIO]]
 
 BLOCK_CHARACTERS = 1 << 23
 _HEAD_CHARACTERS = 1 << 21
@@ -29,7 +28,6 @@ _LINES_IN_A_CELL = 10_000
 # On a tie the earlier wins: a comma may be a decimal mark, and a space a part of a value.
 _SEPARATORS = ("\t", ";", "|", ",", " ")
 _END_OF_FILE = "\x1a"
-_NULLS = sorted({*MISSING, *map(str.upper, MISSING), "NaN"})
 
 
 @dataclass(frozen=True)
@@ -40,28 +38,40 @@ class _Layout:
     decimal_comma: bool
 
 
-def read_delimited(opened: Opener, named: bool, count_lines: Callable[[int], int]) -> raw.RawTable:
+def stream_delimited(opened: Opener, hints: raw.Hints) -> Iterator[raw.RawTable]:
+    """Blocks of rows, with every cell as it was typed. The file may have any length."""
+    layout = _layout(opened, hints)
+    names = layout.header.names
+    for block in _blocks(opened, layout, names):
+        yield raw.RawTable(dict(zip(names, block.columns, strict=True)), layout.decimal_comma)
+
+
+def read_delimited(
+    opened: Opener, hints: raw.Hints, count_lines: Callable[[int], int]
+) -> raw.RawTable:
     """Columns of plain numbers as float64, and the others as text.
 
     `count_lines(most)` lets a file that is too long be refused before it is parsed.
     """
-    with opened() as file:
-        layout = _layout(file.readlines(_HEAD_CHARACTERS)[:HEAD_ROWS], named)
+    layout = _layout(opened, hints)
     names = layout.header.names
     raw.check_shape(count_lines(raw.MAX_CELLS // len(names)) - layout.lines_before_data, len(names))
     chunks: dict[str, list[pa.Array]] = {name: [] for name in names}
-    textual: set[str] = set()
+    spelt = set(map(letters, hints.textual))
+    textual = {name for name in names if letters(name) in spelt}
     read_again = []
+    rows = size = 0
     for block in _blocks(opened, layout, names):
+        rows, size = rows + len(block), size + block.nbytes
+        raw.check_shape(rows, len(names))
+        raw.check_bytes(size, raw.MAX_TEXT_BYTES, "text")
         for name, cells in zip(names, block.columns, strict=True):
-            numbers = None if name in textual else _plain_numbers(cells, layout.decimal_comma)
+            numbers = None if name in textual else _mere_numbers(cells, layout.decimal_comma)
             if numbers is None and name not in textual:
                 textual.add(name)
                 if chunks[name]:
                     read_again.append(name)
             chunks[name] += (cells if numbers is None else numbers).chunks
-    if not chunks[names[0]]:
-        raise InputError("the file has column names but no rows")
     # Where text first appears late, the earlier cells' spellings are needed after all.
     if read_again:
         chunks.update({name: [] for name in read_again})
@@ -72,26 +82,31 @@ def read_delimited(opened: Opener, named: bool, count_lines: Callable[[int], int
     return raw.RawTable(columns, layout.decimal_comma, layout.header.notes)
 
 
-def _layout(lines: list[str], named: bool) -> _Layout:
+def _layout(opened: Opener, hints: raw.Hints) -> _Layout:
+    with opened() as file:
+        lines = file.readlines(_HEAD_CHARACTERS)[:HEAD_ROWS]
     if not any(line.strip() for line in lines):
         raise InputError("the file is empty")
-    separator, width = _separator(lines)
+    separator, width = _separator(lines, hints)
     raw.check_shape(0, width)
     rows, ends = zip(*_records(lines, separator), strict=True)
-    header = find_header(list(rows), width, named)
-    decimal_comma = writes_decimal_commas(chain.from_iterable(rows[header.first_data_row :]))
+    header = find_header(list(rows), width, hints)
+    cells = chain.from_iterable(rows[header.first_data_row :])
+    decimal_comma = writes_decimal_commas(cells, usual=separator == ";")
     return _Layout(separator, header, (0, *ends)[header.first_data_row], decimal_comma)
 
 
-def _separator(lines: list[str]) -> tuple[str, int]:
-    """The separator that gives the most rows one width, and that width."""
+def _separator(lines: list[str], hints: raw.Hints) -> tuple[str, int]:
+    """The separator that finds the known names and gives most rows one width, and that width."""
     scores = {}
     for separator in _SEPARATORS:
-        widths = Counter(len(row) for row, _ in _records(lines, separator) if "".join(row).strip())
+        rows = [row for row, _ in _records(lines, separator) if "".join(row).strip()]
+        widths = Counter(map(len, rows))
         width = max(widths, key=lambda width: (widths[width], width), default=0)
-        if width > 1:
+        known = max(known_names(rows, hints), default=0)
+        if width > 1 or known:
             handicap = 0.6 if separator == " " else 1
-            scores[separator, width] = handicap * widths[width] / widths.total()
+            scores[separator, width] = known, handicap * widths[width] / widths.total()
     if not scores:
         raise InputError("found one column only; separate columns by , ; | tabs or spaces")
     return max(scores, key=scores.__getitem__)
@@ -114,20 +129,16 @@ def _evened(text: str, separator: str) -> str:
 
 
 def _blocks(opened: Opener, layout: _Layout, wanted: list[str]) -> Iterator[pa.Table]:
-    rows = size = 0
+    rows = 0
     with opened() as file:
         for _ in range(layout.lines_before_data):
             file.readline()
         while text := _whole_rows(file):
-            size += len(text)
-            raw.check_bytes(size, raw.MAX_TEXT_BYTES, "text")
-            if text.isspace():
-                continue
-            block = _parse(text, layout, wanted)
-            rows += len(block)
-            raw.check_shape(rows, len(layout.header.names))
-            if len(block):
+            if not text.isspace() and len(block := _parse(text, layout, wanted)):
+                rows += len(block)
                 yield block
+    if not rows:
+        raise InputError("the file has column names but no rows")
 
 
 def _whole_rows(file: TextIO) -> str:
@@ -153,7 +164,8 @@ def _parse(text: str, layout: _Layout, wanted: list[str]) -> pa.Table:
         return "error"
 
     # The parser would let an open quote swallow all later rows, and then this last line too.
-    data = f"{_evened(text, layout.separator)}\n{_END_OF_FILE}".encode()
+    last_line = _END_OF_FILE + layout.separator * len(layout.header.names)
+    data = f"{_evened(text, layout.separator)}\n{last_line}".encode()
     try:
         block = arrow_csv.read_csv(
             pa.BufferReader(data),
@@ -166,7 +178,7 @@ def _parse(text: str, layout: _Layout, wanted: list[str]) -> pa.Table:
             arrow_csv.ConvertOptions(
                 column_types=dict.fromkeys(wanted, pa.string()),
                 include_columns=wanted,
-                null_values=_NULLS,
+                null_values=[""],
                 strings_can_be_null=True,
                 check_utf8=False,
             ),
@@ -178,22 +190,18 @@ def _parse(text: str, layout: _Layout, wanted: list[str]) -> pa.Table:
             f"a row has {counted(ragged[0].actual_columns, 'value')} where the others have "
             f"{ragged[0].expected_columns}: {quoted(ragged[0].text, 80)}"
         ) from error
-    if _END_OF_FILE not in skipped:
+    if last_line not in skipped:
         start = str(block.column(-1)[-1]).partition("\n")[0]
         raise InputError(f"a quote is opened and never closed, near {quoted(start)}")
     return block
 
 
-def _plain_numbers(cells: raw.Cells, decimal_comma: bool) -> raw.Cells | None:
+def _mere_numbers(cells: raw.Cells, decimal_comma: bool) -> raw.Cells | None:
     """The cells as float64, or None if their spelling may matter."""
-    if decimal_comma:
-        if pc.any(pc.match_substring(cells, ".")).as_py():
-            return None
-        cells = pc.replace_substring(cells, ",", ".")
-    try:
-        numbers = pc.ascii_trim_whitespace(cells).cast(pa.float64())
-    except pa.ArrowInvalid:
+    if (numbers := plain_numbers(cells, "," if decimal_comma else ".")) is None:
         return None
-    # float64 would merge long identifiers that differ in their last digits.
     sizes = np.abs(numbers.to_numpy())
-    return None if ((sizes >= 2.0**53) & (sizes < np.inf)).any() else numbers
+    # float64 would merge long identifiers that differ in their last digits, and 007 with 7.
+    too_long = (sizes >= 2.0**53) & (sizes < np.inf)
+    padded = pc.starts_with(cells, "0").fill_null(False).to_numpy() & (sizes >= 1)
+    return None if (too_long | padded).any() else numbers

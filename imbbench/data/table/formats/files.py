@@ -7,65 +7,121 @@ import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from io import TextIOWrapper
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, TextIO
 from zipfile import BadZipFile, ZipFile
 
+import pandas as pd
 import pyarrow as pa
 
 from imbbench.data.table import raw
-from imbbench.data.table.formats.arff import read_arff
-from imbbench.data.table.formats.delimited import read_delimited
-from imbbench.data.table.formats.frames import read_frame, read_parquet
+from imbbench.data.table.formats.arff import declared_output, is_arff, read_arff
+from imbbench.data.table.formats.delimited import read_delimited, stream_delimited
+from imbbench.data.table.formats.frames import (
+    read_frame,
+    read_parquet,
+    stream_frame,
+    stream_parquet,
+)
+from imbbench.data.table.formats.matrices import is_libsvm, read_libsvm, read_matlab
 from imbbench.data.table.formats.workbook import read_workbook
-from imbbench.data.table.names import listed
+from imbbench.data.table.names import listed, matching_column
 from imbbench.errors import InputError
 
-_FORMATS = "the formats are CSV, TSV, Parquet, xlsx, ARFF and KEEL .dat"
-_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-_PARQUET = (".parquet", ".pq")
-_TEXT = (".csv", ".tsv", ".tab", ".data", ".dat", ".arff")
-_ARFF_HEADER = re.compile(r"^\s*@(relation|attribute)\s", re.IGNORECASE | re.MULTILINE)
+_FORMATS = "the formats are CSV, TSV, Parquet, xlsx, ARFF, KEEL .dat, LIBSVM and MATLAB .mat"
+_BY_ENDING = {
+    **dict.fromkeys((".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"), "workbook"),
+    **dict.fromkeys((".parquet", ".pq"), "Parquet"),
+    ".mat": "MATLAB",
+}
+_TEXT = (".csv", ".tsv", ".tab", ".data", ".dat", ".arff", ".svm", ".libsvm")
 _PEEK_CHARACTERS = 1 << 18
 
 
-def read_file(path: Path, named: bool) -> raw.RawTable:
-    """`named` says whether the first row of a text file or sheet names the columns."""
-    if path.is_dir():
-        raise InputError("this is a folder; name a file in it")
+@contextmanager
+def reading(source: raw.Source) -> Iterator[None]:
+    """Turns what goes wrong with a file into one line that begins with its path."""
+    if not isinstance(source, Path | str | pd.DataFrame):
+        raise InputError(f"a table is a path or a DataFrame, not {type(source).__name__}")
+    where = "" if isinstance(source, pd.DataFrame) else f"{source}: "
     try:
-        if not path.stat().st_size:
-            raise InputError("the file is empty")
-        if path.suffix.lower() in _PARQUET:
-            return read_parquet(path)
-        if path.suffix.lower() in _WORKBOOKS:
-            return read_workbook(path, named)
-        return _read_text(path, named)
+        yield
+    except InputError as error:
+        raise InputError(f"{where}{error}") from error
     except (OSError, EOFError, BadZipFile, zlib.error, lzma.LZMAError, pa.ArrowException) as error:
         cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
-        raise InputError(f"cannot read the file: {cause}") from error
+        raise InputError(f"{where}cannot read the file: {cause}") from error
+    finally:
+        pa.default_memory_pool().release_unused()
 
 
-def table_name(path: Path) -> str:
-    """The file's name without the endings for its format and compression."""
+def read_whole(source: raw.Source, hints: raw.Hints) -> raw.RawTable:
+    """All of a table, if it is within the limits of size."""
+    if isinstance(source, pd.DataFrame):
+        return read_frame(source)
+    path = Path(source).expanduser()
+    match _format(path):
+        case "Parquet":
+            return read_parquet(path)
+        case "workbook":
+            return read_workbook(path, hints)
+        case "MATLAB":
+            return read_matlab(path)
+        case "LIBSVM":
+            return read_libsvm(_whole_text(path, "LIBSVM"))
+        case "ARFF":
+            table = read_frame(read_arff(text := _whole_text(path, "ARFF")))
+            output = declared_output(text)
+            return replace(table, target=output and matching_column(output, table.columns))
+    raw.check_bytes(path.stat().st_size, raw.MAX_TEXT_BYTES, "text")
+    return read_delimited(partial(_opened, path), hints, partial(_count_lines, path))
+
+
+def read_blocks(source: raw.Source, hints: raw.Hints) -> Iterator[raw.RawTable]:
+    """A table's rows in order, a block at a time where its format allows that."""
+    if isinstance(source, pd.DataFrame):
+        return stream_frame(source)
+    path = Path(source).expanduser()
+    match _format(path):
+        case "Parquet":
+            return stream_parquet(path)
+        case "delimited":
+            return stream_delimited(partial(_opened, path), hints)
+    return iter([read_whole(path, hints)])
+
+
+def table_name(source: raw.Source) -> str:
+    """A file's name without the endings for its format and compression."""
+    if isinstance(source, pd.DataFrame):
+        return "table"
+    path = Path(source)
     return Path(path.stem).stem if _is_compressed(path) else path.stem
 
 
-def _read_text(path: Path, named: bool) -> raw.RawTable:
-    raw.check_bytes(path.stat().st_size, raw.MAX_TEXT_BYTES, "text")
+def _format(path: Path) -> str:
+    if path.is_dir():
+        raise InputError("this is a folder; name a file in it")
+    if not path.stat().st_size:
+        raise InputError("the file is empty")
+    if path.suffix.lower() in _BY_ENDING:
+        return _BY_ENDING[path.suffix.lower()]
     with _opened(path) as file:
         top = file.read(_PEEK_CHARACTERS)
-        if top.count("\0") > len(top) / 100 + 1:
-            raise InputError(f"not UTF-8 text; {_FORMATS}")
-        if re.match(r"\s*(\[?\s*\{\s*\"|<[!?a-z]+[ >])", top, re.IGNORECASE):
-            raise InputError(f"this is JSON, HTML or XML; {_FORMATS}")
-        if _ARFF_HEADER.search(top):
-            text = top + file.read(raw.MAX_ARFF_BYTES)
-            raw.check_bytes(len(text), raw.MAX_ARFF_BYTES, "ARFF")
-            return read_frame(read_arff(text))
-    return read_delimited(partial(_opened, path), named, partial(_count_lines, path))
+    if top.count("\0") > len(top) / 100 + 1:
+        raise InputError(f"not UTF-8 text; {_FORMATS}")
+    if re.match(r"\s*(\[?\s*\{\s*\"|<[!?a-z]+[ >])", top, re.IGNORECASE):
+        raise InputError(f"this is JSON, HTML or XML; {_FORMATS}")
+    return "ARFF" if is_arff(top) else "LIBSVM" if is_libsvm(top) else "delimited"
+
+
+def _whole_text(path: Path, kind: str) -> str:
+    with _opened(path) as file:
+        text = file.read(raw.MAX_WHOLE_TEXT_BYTES + 1)
+    raw.check_bytes(len(text), raw.MAX_WHOLE_TEXT_BYTES, kind)
+    return text
 
 
 @contextmanager

@@ -1,11 +1,11 @@
-"""Reads the largest sheet of an Excel or OpenDocument workbook."""
+"""Reads the largest visible sheet of an Excel or OpenDocument workbook."""
 
 from itertools import chain
 from pathlib import Path
 from warnings import catch_warnings
 
 import pyarrow as pa
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from imbbench.data.table import raw
 from imbbench.data.table.header import HEAD_ROWS, find_header
@@ -14,13 +14,14 @@ from imbbench.data.table.numbers import writes_decimal_commas
 from imbbench.errors import InputError
 
 
-def read_workbook(path: Path, named: bool) -> raw.RawTable:
+def read_workbook(path: Path, hints: raw.Hints) -> raw.RawTable:
     raw.check_bytes(path.stat().st_size, raw.MAX_WORKBOOK_BYTES, "a workbook")
     try:
         # calamine warns of a coming change to merged cells, which are not read here.
         with path.open("rb") as file, catch_warnings(action="ignore", category=DeprecationWarning):
             workbook = CalamineWorkbook.from_filelike(file)
-            titles = workbook.sheet_names
+            shown = (s for s in workbook.sheets_metadata if s.visible == SheetVisibleEnum.Visible)
+            titles = [sheet.name for sheet in shown] or workbook.sheet_names
             sheets = map(workbook.get_sheet_by_name, titles)
             sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
             raw.check_shape(sheet.height, sheet.width)
@@ -28,7 +29,7 @@ def read_workbook(path: Path, named: bool) -> raw.RawTable:
     except CalamineError as error:
         raise InputError(f"not a readable workbook ({error})") from error
     head = [[_spelt(cell) for cell in row] for row in rows[:HEAD_ROWS]]
-    header = find_header(head, sheet.width, named)
+    header = find_header(head, sheet.width, hints)
     del rows[: header.first_data_row]
     if not rows:
         raise InputError("the sheet has column names but no rows")
