@@ -13,7 +13,7 @@ MAX_COLUMNS = 25_000
 MAX_TEXT_BYTES = 8 * 10**9
 # These formats are parsed whole, at up to 100 bytes a cell.
 MAX_WORKBOOK_BYTES = 100 * 10**6
-MAX_WHOLE_TEXT_BYTES = 200 * 10**6
+MAX_ARFF_BYTES = 200 * 10**6  # Also for LIBSVM.
 # How much of a typed table is converted at a time when it is streamed.
 BLOCK_CELLS = 2_000_000
 

@@ -119,8 +119,8 @@ def _format(path: Path) -> str:
 
 def _whole_text(path: Path, kind: str) -> str:
     with _opened(path) as file:
-        text = file.read(raw.MAX_WHOLE_TEXT_BYTES + 1)
-    raw.check_bytes(len(text), raw.MAX_WHOLE_TEXT_BYTES, kind)
+        text = file.read(raw.MAX_ARFF_BYTES + 1)
+    raw.check_bytes(len(text), raw.MAX_ARFF_BYTES, kind)
     return text
 
 
