@@ -1,16 +1,21 @@
 """Compare the pipelines of a run, or the columns of any score table."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from math import isfinite
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from imbbench.analysis.comparison import POSTHOC_TESTS, Comparison
+from imbbench.analysis.comparison import Comparison
+from imbbench.analysis.labels import Labels, labelled
 from imbbench.analysis.plain import plain_scores, read_table
-from imbbench.analysis.scores import Scores, chosen_metric, read_scores
-from imbbench.analysis.standings import DEFAULT_ROPE, standings
+from imbbench.analysis.scores import Scores, analyst_tables, chosen_metric, read_scores
+from imbbench.analysis.standings import CORRECTIONS, DEFAULT_ROPE, PAIR_TESTS, Standings, standings
 from imbbench.analysis.steps import by_step
+from imbbench.analysis.subsets import in_subset
+from imbbench.analysis.sweeps import sweeps
 from imbbench.errors import InputError, unknown
 from imbbench.store.results import Results
 
@@ -18,6 +23,8 @@ __all__ = ["Comparison", "compare"]
 
 # All pairs of this many are half a million tests.
 MOST_METHODS = 1000
+POSTHOC_TESTS = (*PAIR_TESTS, "nemenyi")
+EVERY_SUITE = "all"
 
 
 def compare(
@@ -29,60 +36,120 @@ def compare(
     baseline: str | None = None,
     lower_is_better: bool = False,
     alpha: float = 0.05,
-    rope: float = DEFAULT_ROPE,
+    rope: float | None = None,
     posthoc: str = "wilcoxon",
+    correction: str = "holm",
     suite: str | None = None,
+    subset: str | None = None,
     only: Sequence[str] = (),
+    top: int | None = None,
+    also: Collection[str] = (),
+    labels: Labels = (),
 ) -> Comparison:
-    """Rank methods and test their differences.
+    """Rank methods and test their differences; `imbbench.compare` describes the options.
 
     Args:
-        source: Results, or a table (or its CSV file) with a data set a row and a method a column.
-        metric: By default the last run's. For a plain table it is only a label.
-        unit: "family" (the default, where data sets share one) or "dataset".
-        by: "features", "sampler" or "classifier": compare that step, paired across the others.
-        baseline: Test every method against this one, rather than against the best.
-        lower_is_better: For a plain table of errors or times. Results know their direction.
-        rope: Differences up to this size count as equivalent in the Bayesian test.
-        posthoc: "wilcoxon", or "nemenyi" to add that test and draw the diagram by it.
-        suite: Only this suite's data sets.
-        only: Only these methods, and the baseline.
+        also: Pipelines to show wherever they rank, beside the first `top`.
     """
-    if posthoc not in POSTHOC_TESTS:
-        raise unknown("post-hoc test", posthoc, POSTHOC_TESTS)
-    if not (isfinite(rope) and rope >= 0):
-        raise InputError(f"the region of equivalence must be zero or more, not {rope:g}")
+    _check(posthoc, correction, rope, top)
+    results = source if isinstance(source, Results) else None
+    tables: Mapping[str, Scores] = {}
     if isinstance(source, Results):
-        scores = _from_results(source, metric, suite, lower_is_better)
+        tables = read_scores(source)
+        scores = tables[chosen_metric(source, metric)].on(_datasets(source, suite, subset))
+        if lower_is_better and not scores.lower_is_better:
+            raise InputError(
+                f"higher {scores.metric} is better; --lower-is-better is for plain tables"
+            )
         if by is not None:
             scores = by_step(scores, source.pipelines, by, baseline, only)
-    elif by is not None or suite is not None:
-        raise InputError("--by and --suite need a results folder; a table has no steps or suites")
+        baseline = baseline or _run_baseline(source, scores, only)
+    elif by or suite or subset:
+        raise InputError("--by, --suite and --subset need a folder of results, not a plain table")
     else:
-        table = source if isinstance(source, pd.DataFrame) else read_table(Path(source))
-        scores = plain_scores(table, metric or "score", lower_is_better)
+        frame = source if isinstance(source, pd.DataFrame) else read_table(Path(source))
+        scores = plain_scores(frame, metric or "score", lower_is_better)
+    names = labelled(labels, scores.methods)
     if only and by is None:
         scores = scores.of(sorted({scores.column(name) for name in [*only, baseline] if name}))
+    table = _ranked(scores, unit, alpha, baseline, posthoc, correction)
+
+    wanted = {baseline, *also}
+    whole = results is not None and by is None
+    return Comparison(
+        standings=_renamed(table, names),
+        baseline=baseline and names[baseline],
+        rope=(table.rope if results else DEFAULT_ROPE) if rope is None else rope,
+        posthoc=posthoc,
+        specs=table.methods,
+        shown=tuple(
+            at for at, name in enumerate(table.methods) if not top or at < top or name in wanted
+        ),
+        cautions=tuple(results.cautions) if results else (),
+        measures={
+            other.metric: table.beside(other)
+            for other in (analyst_tables(tables, table.scores) if whole else ())
+        },
+        sweeps=tuple(sweeps(table, results.pipelines)) if results and whole else (),
+    )
+
+
+def _check(posthoc: str, correction: str, rope: float | None, top: int | None) -> None:
+    if posthoc not in POSTHOC_TESTS:
+        raise unknown("post-hoc test", posthoc, POSTHOC_TESTS)
+    if correction not in CORRECTIONS:
+        raise unknown("correction", correction, CORRECTIONS)
+    if rope is not None and not (isfinite(rope) and rope >= 0):
+        raise InputError(f"the region of equivalence must be zero or more, not {rope:g}")
+    if top is not None and top < 1:
+        raise InputError(f"--top must be 1 or more, not {top}")
+
+
+def _datasets(results: Results, suite: str | None, subset: str | None) -> list[str]:
+    infos = list(results.datasets.values())
+    suites = {name for info in infos for name in info.suites}
+    if suite in suites:
+        infos = [info for info in infos if suite in info.suites]
+    elif suite not in (None, EVERY_SUITE):
+        raise unknown("suite", str(suite), suites)
+    names = [info.name for info in infos] if subset is None else in_subset(subset, infos)
+    if not names:
+        raise InputError(f"none of these data sets is in the subset {subset}")
+    return names
+
+
+def _run_baseline(results: Results, scores: Scores, only: Sequence[str]) -> str | None:
+    """The baseline that the last run named, if it is among those compared and has values."""
+    name = results.runs[-1].baseline
+    if scores.noun != "pipeline" or name not in (only or scores.methods):
+        return None
+    return None if np.isnan(scores.means[:, scores.column(name)]).all() else name
+
+
+def _ranked(
+    scores: Scores,
+    unit: str | None,
+    alpha: float,
+    baseline: str | None,
+    posthoc: str,
+    correction: str,
+) -> Standings:
     if len(scores.methods) > MOST_METHODS:
         raise InputError(
             f"{len(scores.methods):,} {scores.noun}s are more than the {MOST_METHODS:,} that can "
             "be compared; choose some with --only"
         )
-    ranked = standings(scores, unit, alpha, keep=baseline)
-    if posthoc == "nemenyi" and ranked.over_folds:
-        raise InputError("Nemenyi's test needs several data sets; these results have one")
-    return Comparison(ranked, baseline, rope, posthoc)
+    table = standings(scores, unit, alpha, keep=baseline)
+    if posthoc != "wilcoxon" and len(table.unit_ranks) < 2:
+        raise InputError(f"--posthoc {posthoc} needs several unrelated data sets, and there is one")
+    pair_test = posthoc if posthoc in PAIR_TESTS else table.pair_test
+    return replace(table, pair_test=pair_test, correction=correction)
 
 
-def _from_results(
-    results: Results, metric: str | None, suite: str | None, lower_is_better: bool
-) -> Scores:
-    scores = read_scores(results)[chosen_metric(results, metric)]
-    if lower_is_better and not scores.lower_is_better:
-        raise InputError(f"higher {scores.metric} is better; --lower-is-better is for plain tables")
-    if suite is None:
-        return scores
-    suites = {name for info in results.datasets.values() for name in info.suites}
-    if suite not in suites:
-        raise unknown("suite", suite, suites)
-    return scores.on(name for name, info in results.datasets.items() if suite in info.suites)
+def _renamed(table: Standings, names: Mapping[str, str]) -> Standings:
+    scores = replace(
+        table.scores,
+        methods=tuple(names[name] for name in table.methods),
+        stored=frozenset(names.get(name, name) for name in table.scores.stored),
+    )
+    return replace(table, scores=scores)

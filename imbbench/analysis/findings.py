@@ -1,12 +1,12 @@
 """What standings show, in plain sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
 
 from imbbench.analysis.formats import Grid
-from imbbench.analysis.scores import TIME, Scores
+from imbbench.analysis.scores import TIME
 from imbbench.analysis.standings import Standings
 from imbbench.analysis.words import counted, listed, p_text, score_text, seconds_text, share_text
 from imbbench.stats import bayes
@@ -132,9 +132,8 @@ def _can_be_cheaper(table: Standings) -> bool:
     return bool(enough) and table.scores.metric != TIME
 
 
-def measures_apart(ranking: Grid, measures: Sequence[Scores]) -> list[Grid]:
+def measures_apart(ranking: Grid, names: Collection[str]) -> list[Grid]:
     """The ranking, and then the analyst's measures in a table of their own, to fit a terminal."""
-    names = [scores.metric for scores in measures]
     if not names:
         return [ranking]
     first = {header: cells for header, cells in ranking.columns.items() if header not in names}

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 
 from imbbench.analysis.blocks import Block, Cell, Code, Grid, Styled, one_line
+from imbbench.analysis.words import broken
 
 # A float cannot break across pages, and longtable does not work in two columns.
 _LINES_ON_A_PAGE = 42
@@ -127,13 +128,7 @@ def _pages(heights: Sequence[int], summary_rows: int) -> list[list[int]]:
 
 
 def _lines(cell: Cell, width: int) -> list[str]:
-    """The cell, broken after spaces and plus signs where it is wider than `width`."""
-    lines = [""]
-    for word in re.split(r"(?<=[ +])", one_line(str(cell))):
-        if lines[-1] and len((lines[-1] + word).rstrip()) > width:
-            lines.append("")
-        lines[-1] += word
-    return [line.strip() for line in lines]
+    return broken(one_line(str(cell)), width)
 
 
 def _row(cells: Sequence[Cell], lines: Sequence[list[str]], sides: Sequence[str], edge: str) -> str:

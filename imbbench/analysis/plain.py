@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from imbbench.analysis.scores import Scores
+from imbbench.analysis.summary_cells import summary_columns, summary_rows
+from imbbench.analysis.words import listed
 from imbbench.errors import InputError
 
 FAMILY = "family"
@@ -29,20 +31,28 @@ def plain_scores(table: pd.DataFrame, metric: str, lower_is_better: bool) -> Sco
     """The table's scores. A column named `family` groups its data sets."""
     table = table.rename(columns=str)
     _refuse_repeats(list(table.columns), "column", "each method needs its own name")
-    families = table.pop(FAMILY) if FAMILY in table else None
     notes = []
     names = table.index
-    if isinstance(names, pd.RangeIndex) and table.shape[1] and _holds_names(table.iloc[:, 0]):
-        names = pd.Index(table.pop(table.columns[0]))
+    first = next((name for name in table if name != FAMILY), None)
+    if isinstance(names, pd.RangeIndex) and first is not None and _holds_names(table[first]):
+        names = pd.Index(table.pop(first))
         if pd.to_numeric(names, errors="coerce").notna().all():
             notes.append(f"The first column, {names.name!r}, was read as the data sets' names.")
-    datasets = [str(name).strip() for name in names]
+    table.index = pd.Index([str(name).strip() for name in names], dtype=object)
+    _refuse_repeats(list(table.index), "data set", "give each one row, with its folds averaged")
+    families = table.pop(FAMILY) if FAMILY in table else None
+    if rows := summary_rows(table):
+        notes.append(f"Left out, as summing up the data sets: {listed(rows)}.")
+        table, families = table.drop(index=rows), None if families is None else families.drop(rows)
+    if columns := summary_columns(table):
+        notes.append(f"Left out, as describing other columns: {listed(columns)}.")
+        table = table.drop(columns=columns)
+    datasets = list(table.index)
     if not datasets or table.shape[1] < 2:
         raise InputError(
-            "a score table needs a header, a row a data set, and a comma-separated column for "
-            f"each of two or more methods; found {len(datasets)} x {table.shape[1]} scores"
+            "a score table needs a header, a row a data set, and a column for each of two or more "
+            f"methods; found {len(datasets)} x {table.shape[1]} scores"
         )
-    _refuse_repeats(datasets, "data set", "give each one row, with its folds averaged")
     groups = datasets if families is None else families.fillna("").astype(str).str.strip()
     return Scores(
         metric=metric,

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterator
-from math import isfinite
+from math import comb, isfinite
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from imbbench.analysis import findings, formats
+from imbbench.analysis import baseline, findings, formats
 from imbbench.analysis.formats import Block, Grid
+from imbbench.analysis.sweeps import BAND, Sweep
 from imbbench.analysis.words import p_text, score_text, seconds_text, share_text
 from imbbench.errors import unknown
 from imbbench.stats.friedman import friedman
@@ -16,7 +17,12 @@ from imbbench.stats.friedman import friedman
 if TYPE_CHECKING:
     from imbbench.analysis.comparison import Comparison
 
-_WRITERS = {"table": formats.text, "markdown": formats.markdown, "latex": formats.latex}
+_WRITERS = {
+    "table": formats.text,
+    "markdown": formats.markdown,
+    "html": formats.html,
+    "latex": formats.latex,
+}
 # With more pairs than this, only JSON lists them all.
 _MOST_PAIRS_SHOWN = 45
 
@@ -32,6 +38,12 @@ def render(comparison: Comparison, format: str) -> str:
 def _data(comparison: Comparison) -> dict[str, Any]:
     table = comparison.standings
     overall, uncorrected = table.friedman, friedman(table.unit_ranks, tie_correction=False)
+    aligned, quade, count = comparison.aligned_ranks, comparison.quade, len(table.methods)
+    pairs = count - 1 if comparison.baseline else comb(count, 2)
+    weighted = {
+        "aligned_ranks": {"statistic": aligned.statistic, "p": aligned.p},
+        "quade": {"statistic": quade.f, "p": quade.f_p},
+    }
     return {
         "metric": comparison.metric,
         "lower_is_better": table.scores.lower_is_better,
@@ -39,12 +51,15 @@ def _data(comparison: Comparison) -> dict[str, Any]:
         "units": len(table.values),
         "datasets": list(table.scores.datasets),
         "test": table.test,
+        "correction": table.correction,
         "alpha": table.alpha,
         "rope": comparison.rope,
         "best": comparison.best,
         "baseline": comparison.baseline,
         "finding": comparison.finding,
-        "notes": [*comparison.notes, *filter(None, [table.too_few(len(comparison.pairs))])],
+        "cautions": list(comparison.cautions),
+        "notes": [*comparison.notes, *filter(None, [table.too_few(pairs)])],
+        "methods": count,
         "mean_ranks": comparison.mean_ranks.to_dict(),
         "ranking": comparison.ranking.reset_index().to_dict("records"),
         "friedman": {
@@ -58,11 +73,19 @@ def _data(comparison: Comparison) -> dict[str, Any]:
                 "iman_davenport": {"statistic": uncorrected.f, "p": uncorrected.f_p},
             },
         },
+        **(weighted if len(table.unit_ranks) > 1 else dict.fromkeys(weighted)),
         "nemenyi": {"critical_difference": table.critical_difference},
         "pairs": comparison.pairs.to_dict("records"),
         "against": comparison.against.to_dict("records"),
         "per_dataset": comparison.per_dataset.to_dict("records"),
+        "sweeps": [_sweep_data(sweep) for sweep in comparison.sweeps],
     }
+
+
+def _sweep_data(sweep: Sweep) -> dict[str, Any]:
+    arrays = {name: getattr(sweep, name).tolist() for name in ("specs", "means", "low", "high")}
+    names = {"spec": sweep.spec, "parameters": sweep.parameters, "values": sweep.values}
+    return {**names, "fixed": dict(sweep.fixed), **arrays, "note": sweep.note}
 
 
 def _finite(value: Any) -> Any:
@@ -76,28 +99,37 @@ def _finite(value: Any) -> Any:
 
 def _blocks(comparison: Comparison) -> Iterator[Block]:
     table = comparison.standings
+    yield from comparison.cautions
     yield comparison.finding
     if comparison.baseline:
         yield findings.baseline_finding(table, comparison.baseline)
+        yield from filter(None, [baseline.gain(table, comparison.baseline)])
     yield from comparison.notes
-    yield _ranking(comparison)
+    yield from findings.measures_apart(_ranking(comparison), comparison.measures)
     if len(table.methods) < 2:
         return
     if len(table.unit_ranks) > 1:
-        yield findings.overall(table)
-    how = f"{table.test} with Holm over {table.units_text}"
+        yield f"{findings.overall(table)} {findings.weighted_overall(table)}"
+    yield from _tests(comparison)
+    for sweep in comparison.sweeps:
+        yield from (_sweep_grid(sweep, comparison.metric), sweep.note)
+
+
+def _tests(comparison: Comparison) -> Iterator[Block]:
+    table = comparison.standings
+    how = f"{table.corrected_test} over {table.units_text}"
     reference = comparison.baseline or f"the best, {comparison.best}"
     bayesian = "correlated t-test" if table.over_folds else "signed-rank test"
-    yield _pairs(
-        f"Against {reference}: {how}",
-        comparison.against,
-        {table.scores.noun: "a"},
+    footer = (
         f"Better, same and worse are probabilities from the Bayesian {bayesian}; same means "
-        f"within ±{comparison.rope:g}.",
+        f"within ±{comparison.rope:g}."
+    ) * ("p_rope" in comparison.against)
+    yield _pairs(
+        f"Against {reference}: {how}", comparison.against, {table.scores.noun: "a"}, footer
     )
-    if comparison.baseline is None and len(table.methods) > 2:
+    if comparison.baseline is None and len(comparison.shown) > 2:
         pairs = comparison.pairs
-        if too_few := table.too_few(len(pairs)):
+        if too_few := table.too_few(comb(len(table.methods), 2)):
             yield f"All pairs. {too_few}"
         if len(pairs) <= _MOST_PAIRS_SHOWN:
             yield _pairs(f"All pairs: {how}", pairs, {"a": "a", "b": "b"})
@@ -108,7 +140,7 @@ def _blocks(comparison: Comparison) -> Iterator[Block]:
             )
     if len(comparison.per_dataset):
         yield _pairs(
-            "Each data set alone: corrected t-test with Holm over its folds",
+            f"Each data set alone: corrected t-test with {table.correction.title()} over its folds",
             comparison.per_dataset,
             {"data set": "dataset", "a": "a", "b": "b"},
         )
@@ -118,21 +150,45 @@ def _ranking(comparison: Comparison) -> Grid:
     table, ranking = comparison.standings, comparison.ranking
     level = f"{100 * (1 - table.alpha):g}%"
     names, footer = findings.marked_names(table)
+    names = [names[column] for column in comparison.shown]
+    if hidden := len(table.methods) - len(names):
+        footer = f"{footer} {hidden} more are ranked and tested, but not shown.".strip()
     columns = {"#": [str(place) for place in ranking["place"]], table.scores.noun: names}
     if not table.over_folds:
-        columns["mean rank"] = [f"{rank:.3f}" for rank in table.mean_ranks]
+        columns["mean rank"] = [f"{rank:.3f}" for rank in ranking["mean_rank"]]
     if table.intervals is not None:
-        columns[f"{level} interval"] = [f"{low:.2f}–{high:.2f}" for low, high in table.intervals]
-    columns[f"mean {comparison.metric}"] = [score_text(mean) for mean in table.means]
+        intervals = ranking[["rank_low", "rank_high"]].to_numpy()
+        columns[f"{level} interval"] = [f"{low:.2f}–{high:.2f}" for low, high in intervals]
+    columns[f"mean {comparison.metric}"] = [score_text(mean) for mean in ranking["mean"]]
     for header, name, write in (
         (f"±{level}", "margin", score_text),
+        ("aligned rank", "aligned_rank", "{:.2f}".format),
+        ("Quade rank", "quade_rank", "{:.3f}".format),
         ("win rate", "win_rate", "{:.0%}".format),
         ("fit time", "fit_seconds", seconds_text),
         ("failed", "failed", share_text),
+        *((name, name, score_text) for name in comparison.measures),
     ):
         if name in ranking:
             columns[header] = [write(value) for value in ranking[name]]
     return Grid(findings.scope(table), columns, (table.scores.noun,), footer)
+
+
+def _sweep_grid(sweep: Sweep, metric: str) -> Grid:
+    """A row for each value of the first parameter, and a column for each of a second."""
+    first, *second = sweep.parameters
+    columns = {first: list(sweep.values[0])}
+    title = f"Mean {metric} of {sweep.title}"
+    if second:
+        for value, means in zip(sweep.values[1], sweep.means.T, strict=True):
+            columns[value] = [score_text(mean) for mean in means]
+        return Grid(f"{title}; across: {second[0]}", columns, (first,))
+    columns["mean"] = [score_text(mean) for mean in sweep.means]
+    if not isfinite(sweep.low[sweep.best]):
+        return Grid(title, columns, (first,))
+    bands = zip(sweep.low, sweep.high, strict=True)
+    columns["band"] = [f"{score_text(low)} to {score_text(high)}" for low, high in bands]
+    return Grid(title, columns, (first,), BAND)
 
 
 def _pairs(title: str, pairs: pd.DataFrame, names: dict[str, str], footer: str = "") -> Grid:
@@ -144,6 +200,8 @@ def _pairs(title: str, pairs: pd.DataFrame, names: dict[str, str], footer: str =
     for header, name, write in (
         ("p", "p", p_text),
         ("Holm p", "p_holm", p_text),
+        ("Shaffer p", "p_shaffer", p_text),
+        ("Finner p", "p_finner", p_text),
         ("Nemenyi p", "p_nemenyi", p_text),
         ("better", "p_a_better", "{:.2f}".format),
         ("same", "p_rope", "{:.2f}".format),

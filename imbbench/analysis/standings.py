@@ -60,6 +60,11 @@ class Duels:
     lead: np.ndarray
     outcome: np.ndarray
 
+    def among(self, columns: Columns) -> Duels:
+        """The pairs of these columns, still corrected as they were among all."""
+        kept = np.isin(self.a, columns) & np.isin(self.b, columns)
+        return Duels(**{name: values[kept] for name, values in vars(self).items()})
+
 
 @dataclass(frozen=True, eq=False)
 class Standings:
@@ -263,14 +268,15 @@ class Standings:
             return bayes.correlated_t(gains, rope, self.test_to_train)
         return bayes.signed_rank(gains, rope, samples=samples)
 
-    def cliques(self, nemenyi: bool = False) -> list[tuple[int, int]]:
-        """Runs of methods that the all-pairs test does not tell apart."""
+    def cliques(self, nemenyi: bool = False, among: Columns | None = None) -> list[tuple[int, int]]:
+        """Runs of methods that the all-pairs test does not tell apart, as places in `among`."""
         if nemenyi:
-            gaps = np.abs(self.mean_ranks[:, None] - self.mean_ranks)
-            return cliques(gaps > self.critical_difference)
-        differs = np.zeros((len(self.methods),) * 2, dtype=bool)
-        differs[self.all_pairs.a, self.all_pairs.b] = self.all_pairs.outcome != 0
-        return cliques(differs | differs.T)
+            differs = np.abs(self.mean_ranks[:, None] - self.mean_ranks) > self.critical_difference
+        else:
+            differs = np.zeros((len(self.methods),) * 2, dtype=bool)
+            differs[self.all_pairs.a, self.all_pairs.b] = self.all_pairs.outcome != 0
+            differs = differs | differs.T
+        return cliques(differs if among is None else differs[np.ix_(among, among)])
 
     def beside(self, other: Scores) -> np.ndarray:
         """These methods' means on another metric, over the same units; NaN where it has none."""

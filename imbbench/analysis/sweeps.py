@@ -86,7 +86,7 @@ def _sweep(
     members: Mapping[int, Mapping[str, str]],
 ) -> Sweep:
     columns = list(members)
-    values = tuple(_ordered(one[name] for one in members.values()) for name in axes)
+    values = tuple(ordered(one[name] for one in members.values()) for name in axes)
     cells = tuple(
         [texts.index(one[name]) for one in members.values()]
         for name, texts in zip(axes, values, strict=True)
@@ -119,7 +119,8 @@ def _sweep(
     return Sweep(spec, axes, values, fixed, specs, means, *band, best, note)
 
 
-def _ordered(texts: Iterable[str]) -> tuple[str, ...]:
+def ordered(texts: Iterable[str]) -> tuple[str, ...]:
+    """The distinct values: numbers in rising order, then the others."""
     return tuple(sorted(set(texts), key=lambda text: (number(text) is None, number(text), text)))
 
 

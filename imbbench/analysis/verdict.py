@@ -108,7 +108,9 @@ def _top_rows(table: Standings, tables: Mapping[str, Scores], rows: Sequence[int
     grid = ranking_grid(table, tables).only(rows)
     if hidden := len(table.methods) - len(rows):
         grid = replace(grid, footer=f"{grid.footer} {hidden} more not shown.".strip())
-    return findings.measures_apart(grid, analyst_tables(tables, table.scores))
+    return findings.measures_apart(
+        grid, [one.metric for one in analyst_tables(tables, table.scores)]
+    )
 
 
 def _ties(table: Standings) -> str | None:

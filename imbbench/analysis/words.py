@@ -1,5 +1,6 @@
 """Numbers and lists as a reader wants them."""
 
+import re
 from collections.abc import Sequence
 from math import isnan
 
@@ -16,6 +17,16 @@ def listed(names: Sequence[str], limit: int = 5) -> str:
     if len(parts) > limit + 1:
         parts[limit:] = [f"{len(parts) - limit:,} more"]
     return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+
+
+def broken(name: str, width: int) -> list[str]:
+    """Lines of about `width` characters, broken after spaces, plus signs and brackets."""
+    lines = [""]
+    for word in re.split(r"(?<=[ +(])", name):
+        if lines[-1] and len((lines[-1] + word).rstrip()) > width:
+            lines.append("")
+        lines[-1] += word
+    return [line.strip() for line in lines]
 
 
 def score_text(value: float, sign: str = "") -> str:

@@ -198,7 +198,7 @@ def test_a_csv_without_names_loses_no_method(tmp_path):
     [
         ("", "cannot read"),
         ("d,a,b\n", "found 0 x 2"),
-        ("d;a;b\nx;1;2\n", "comma-separated"),
+        ("d,a\nx,1\n", "two or more methods"),
         ("d,a,a\nx,1,2\n", "column 'a' 2 times"),
         ("d,a,b\nx,1,2\nx,3,4\n", "data set 'x' 2 times"),
         ("d,a,b\nx,0.9±0.1,2\n", "'0.9±0.1' in column 'a'"),
