@@ -1,144 +1,165 @@
 """Turns results into the site."""
 
-import re
-from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from jinja2 import Environment
 
-from imbbench.analysis import findings
-from imbbench.analysis.claims import Findings, tally
-from imbbench.analysis.scores import chosen_metric, read_scores
-from imbbench.analysis.standings import DEFAULT_ROPE
+from imbbench.analysis import baseline
+from imbbench.analysis.claims import Findings
+from imbbench.analysis.scores import Scores, chosen_metric, read_scores
+from imbbench.analysis.tuning import tunings
 from imbbench.analysis.verdict import ranking_grid
-from imbbench.analysis.words import counted, p_text, score_text, share_text
 from imbbench.errors import InputError
-from imbbench.site import links, payloads
-from imbbench.site.curves import polyline
+from imbbench.site import front_page, links, payloads
+from imbbench.site.commands import compare_command
 from imbbench.site.dataset_pages import describe_dataset
 from imbbench.site.files import write_site
 from imbbench.site.method_pages import describe_methods
-from imbbench.site.views import EVERYTHING, all_views
+from imbbench.site.notes import causes, failures_by_pipeline, read_notes
+from imbbench.site.packing import data_file
+from imbbench.site.parameters import has_parameters
+from imbbench.site.templating import environment
+from imbbench.site.views import EVERYTHING, View, all_views
 from imbbench.store.results import Results
+
+type Files = Iterator[tuple[str, str]]
 
 
 def build_site(
-    results: Results, folder: Path, metric: str | None = None, studies: Sequence[Findings] = ()
+    results: Results,
+    folder: Path,
+    metric: str | None = None,
+    studies: Sequence[Findings] = (),
+    *,
+    source: Sequence[str] = (),
+    own: Collection[str] = (),
 ) -> Path:
     """Write the site into `folder`, and return the path of its first page.
 
-    It opens on `metric`, by default the last run's. Files of an earlier build are replaced or
-    removed; no other file is touched.
+    Files of an earlier build are replaced or removed; no other file is touched. Where every fit
+    failed, the site is one page that says why.
+
+    Args:
+        metric: The one that it opens on; by default the last run's.
+        source: The words after `imbbench compare` that load these results, for the commands
+            that the pages show. By default, their folder.
+        own: The pipelines that the reader ran, among published ones. The table opens with them.
     """
-    folder = Path(folder)
-    write_site(folder, dict(_site_files(results, chosen_metric(results, metric), studies)))
+    folder, metric = Path(folder), chosen_metric(results, metric)
+    source = source or ([str(results.folder)] if results.folder else [])
+    if len(results.table) and (results.table["status"] != "ok").all():
+        pages = _all_failed(results)
+    else:
+        pages = _site_files(results, metric, studies, source, own)
+    write_site(folder, dict((*_assets(), *pages)))
     return folder / "index.html"
 
 
 def build_study_site(study: Findings, folder: Path) -> Path:
     """Write a site of one page, the study's, and return its path."""
-    page = _templates().get_template("study.html").render(root="", page=study, results=None)
+    page = environment(None).get_template("study.html").render(root="", page=study)
     write_site(folder, {**dict(_assets()), "index.html": page})
     return folder / "index.html"
 
 
-def _assets() -> Iterator[tuple[str, str]]:
+def _assets() -> Files:
     for asset in (files("imbbench.site") / "static").iterdir():
         yield f"static/{asset.name}", asset.read_text(encoding="utf-8")
 
 
+def _all_failed(results: Results) -> Files:
+    template = environment(None).get_template("all_failed.html")
+    yield "index.html", template.render(root="", run=results, causes=causes(read_notes(results)))
+
+
 def _site_files(
-    results: Results, metric: str, studies: Sequence[Findings]
-) -> Iterator[tuple[str, str]]:
+    results: Results,
+    metric: str,
+    studies: Sequence[Findings],
+    source: Sequence[str],
+    own: Collection[str],
+) -> Files:
     tables = read_scores(results)
     tables = {metric: tables[metric]} | tables
     if np.isnan(tables[metric].means).all():
         raise InputError(f"no pipeline has a complete {metric} result on any data set")
     views = list(all_views(results, tables))
-
-    yield from _assets()
-    yield "data/catalogue.js", payloads.script("catalogue", payloads.catalogue(results, views))
+    yield data_file("catalogue", payloads.catalogue(results, views, source))
     for view in views:
-        key = f"board.{view.key}"
-        yield f"data/{key}.js", payloads.script(key, payloads.board(results, tables, view.table))
-        if view.band == EVERYTHING:
-            key = f"pairs.{view.key}"
-            yield f"data/{key}.js", payloads.script(key, payloads.pairs(view.table))
+        yield data_file(f"board.{view.key}", payloads.board(results, tables, view, own))
+        if view.paired:
+            yield data_file(f"pairs.{view.key}", payloads.pairs(view))
 
+    notes = read_notes(results)
     datasets = [describe_dataset(results, tables, name) for name in tables[metric].datasets]
-    suite_rankings = {view.suite: view.table for view in reversed(views) if view.band == EVERYTHING}
-    rankings = [view.table for view in views if suite_rankings[view.suite] is view.table]
+    of_suites = {view.suite: view.table for view in reversed(views) if view.band == EVERYTHING}
+    rankings = [view.table for view in views if of_suites[view.suite] is view.table]
     rankings += [page.table for page in datasets if page.table]
-    methods = list(describe_methods(results, tables, rankings))
-    first = views[0].table
-    templates = _templates()
-    templates.filters["linked"] = cache(partial(_linked_spec, results))
+    methods = list(describe_methods(results, tables, rankings, notes))
+    failures = failures_by_pipeline(notes)
+    pages = _navigation(results, tables[metric].datasets, bool(studies), bool(failures))
+    templates = environment(results)
     templates.globals.update(
-        results=results, datasets=datasets, methods=methods, first=first, studies=studies
+        pages=pages,
+        datasets=datasets,
+        methods=methods,
+        first=views[0].table,
+        studies=studies,
+        failures=failures,
     )
 
-    pages = ["index", "resampling", "time", "versus", "methods", "protocol"]
-    if len(datasets) > 1:
-        pages += ["difference", "datasets"]
-    if studies:
-        pages.append("studies")
-    ranking = ranking_grid(first, tables)
-    for name in pages:
-        yield (
-            f"{name}.html",
-            templates.get_template(f"{name}.html").render(root="", ranking=ranking),
-        )
-    for template, address, described in (
-        ("dataset.html", links.dataset_page, datasets),
-        ("method.html", links.method_page, methods),
+    yield "index.html", _first_page(templates, results, tables, views, source)
+    for address in pages.keys() - {"index.html", links.dataset_page(datasets[0].info.name)}:
+        yield address, templates.get_template(address).render(root="")
+    for template, address_of, described in (
+        ("dataset.html", links.dataset_page, {page.info.name: page for page in datasets}),
+        ("method.html", links.method_page, {page.info.name: page for page in methods}),
+        ("study.html", links.study_page, {page.study.name: page for page in studies}),
     ):
-        render = templates.get_template(template).render
-        for page in described:
-            yield address(page.info.name), render(root="../", page=page)
-    for study in studies:
-        render = templates.get_template("study.html").render
-        yield links.study_page(study.study.name), render(root="../", page=study)
+        for name, page in described.items():
+            yield address_of(name), templates.get_template(template).render(root="../", page=page)
 
 
-def _templates() -> Environment:
-    templates = Environment(
-        loader=PackageLoader("imbbench.site"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
+def _navigation(
+    results: Results, datasets: Sequence[str], studies: bool, failures: bool
+) -> dict[str, str]:
+    """The title of each page in the menu, by its address."""
+    several = len(datasets) > 1
+    pages = (
+        ("index.html", "Leaderboard", True),
+        ("parameters.html", "Score by parameter", has_parameters(results)),
+        ("resampling.html", "Does resampling help?", True),
+        ("time.html", "Score and time", True),
+        ("difference.html", "Critical difference", several),
+        ("versus.html", "Head to head", True),
+        (links.dataset_page(datasets[0]), "Data and curves", not several),
+        ("datasets.html", "Data sets", several),
+        ("methods.html", "Methods", True),
+        ("studies.html", "Studies", studies),
+        ("failures.html", "Failures", failures),
+        ("protocol.html", "Protocol", True),
     )
-    templates.filters.update(
-        breakable=_breakable,
-        counted=counted,
-        dataset_page=links.dataset_page,
-        finding=findings.finding,
-        method_page=links.method_page,
-        p=p_text,
-        polyline=polyline,
-        score=score_text,
-        share=share_text,
-        study_page=links.study_page,
-        tally=tally,
-        testable=findings.testable,
+    return {address: title for address, title, wanted in pages if wanted}
+
+
+def _first_page(
+    templates: Environment,
+    results: Results,
+    tables: Mapping[str, Scores],
+    views: Sequence[View],
+    source: Sequence[str],
+) -> str:
+    opening, metric = views[0], views[0].table.scores.metric
+    several = len(opening.table.scores.datasets) > 1
+    return templates.get_template("index.html").render(
+        root="",
+        cards=front_page.cards(results, tables, views, opening) if several else [],
+        situations=front_page.situations(results, tables, views),
+        tunings=tunings(results, tables[metric].on(opening.table.scores.datasets)),
+        command=compare_command(results, source, opening),
+        held_out=baseline.held_out_grid(results),
+        ranking=ranking_grid(opening.table, tables),
     )
-    templates.globals.update(rope=DEFAULT_ROPE, str=str)
-    return templates
-
-
-def _linked_spec(results: Results, spec: str, root: str) -> Markup:
-    link = Markup('<a href="{}{}">{}</a>')
-    pieces = links.spec_parts(results, spec)
-    return Markup().join(
-        link.format(root, to, _breakable(text)) if to else _breakable(text) for text, to in pieces
-    )
-
-
-def _breakable(text: str) -> Markup:
-    """Text that may wrap after an underscore, a plus or a bracket."""
-    return Markup("<wbr>").join(re.split(r"(?<=[_+(])", text))

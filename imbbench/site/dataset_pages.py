@@ -1,6 +1,6 @@
 """What a data set's page says."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +10,8 @@ from imbbench.analysis.formats import Grid
 from imbbench.analysis.scores import Scores
 from imbbench.analysis.standings import Standings, standings
 from imbbench.analysis.verdict import ranking_grid
+from imbbench.analysis.winner import winning_column
+from imbbench.site.commands import dataset_commands
 from imbbench.site.curves import Curves, mean_curves
 from imbbench.store.results import DatasetInfo, Results
 
@@ -18,9 +20,10 @@ LEADERS = 3
 
 @dataclass(frozen=True, eq=False)
 class DatasetPage:
-    """`table` is None where no pipeline has finished all folds."""
+    """`table` is None where no pipeline has finished all folds. The winner leads `leaders`."""
 
     info: DatasetInfo
+    commands: Sequence[str] = ()
     table: Standings | None = None
     finding: str = ""
     ranking: Grid | None = None
@@ -35,11 +38,15 @@ def describe_dataset(results: Results, tables: Mapping[str, Scores], name: str) 
     if scores is None:
         return DatasetPage(info)
     table = standings(scores)
-    stored = ((spec, results.scores(name, spec)) for spec in table.methods[:LEADERS])
+    winner = winning_column(table, tables)
+    columns = sorted(np.flatnonzero(~table.always_failed), key=lambda column: column != winner)
+    specs = [table.methods[column] for column in columns[:LEADERS]]
+    stored = ((spec, results.scores(name, spec)) for spec in specs)
     return DatasetPage(
         info,
+        dataset_commands(results, name, sorted(table.methods)),
         table,
         findings.finding(table),
         ranking_grid(table, tables),
-        tuple((spec, mean_curves(rows)) for spec, rows in stored if len(rows)),
+        tuple((spec, mean_curves(rows, info.classes)) for spec, rows in stored if len(rows)),
     )

@@ -2,6 +2,7 @@
 
 import re
 
+from imbbench.analysis.answers import model_of
 from imbbench.site.files import slug
 from imbbench.store.results import Results
 
@@ -26,6 +27,10 @@ def study_page(name: str) -> str:
     return f"studies/{slug(name)}.html"
 
 
+def failure_page(spec: str) -> str:
+    return f"failures.html#{slug(spec)}"
+
+
 def spec_parts(results: Results, spec: str) -> list[tuple[str, str | None]]:
     """The spec in pieces, each method's name with the address of its page."""
     known = [name for name in results.pipelines[spec].methods if name in results.methods]
@@ -38,21 +43,21 @@ def spec_parts(results: Results, spec: str) -> list[tuple[str, str | None]]:
     ]
 
 
-def method_name(step: str) -> str:
-    """`smote` of `smote(k_neighbors=3)`."""
-    return step.partition("(")[0]
+def step_names(steps: str) -> list[str]:
+    """`smote` and `enn` of `smote(k_neighbors=3)+enn`: the methods outside all brackets."""
+    while (shorter := re.sub(r"\([^()]*\)", "", steps)) != steps:
+        steps = shorter
+    return [name.strip() for name in steps.split("+")]
 
 
 def kinds_of(results: Results, spec: str) -> list[str]:
-    """The keys of `KINDS` that describe a pipeline."""
+    """The keys of `KINDS` for a pipeline's steps or, where it has none, for its model."""
     info = results.pipelines[spec]
-    model = results.methods.get(method_name(info.base))
-    is_ensemble = model is not None and model.kind == "ensemble"
     has = {
-        "classifier": not is_ensemble,
-        "ensemble": is_ensemble,
         "sampler": info.sampler != "none",
         "wrapper": bool(info.wrapper),
         "features": info.features != "none",
     }
-    return [kind for kind, present in has.items() if present]
+    model = results.methods.get(model_of(results, spec))
+    alone = "ensemble" if model and model.kind == "ensemble" else "classifier"
+    return [kind for kind, present in has.items() if present] or [alone]

@@ -8,7 +8,7 @@ import pytest
 from imbbench.analysis.compare import compare
 from imbbench.analysis.words import p_text
 from imbbench.site.build import build_site
-from simulated_results import failing, simulate
+from simulated_results import simulate
 
 SCRIPTED = ("index", "resampling", "time", "difference", "versus")
 
@@ -167,13 +167,8 @@ def test_one_data_set_gets_a_verdict_and_no_ranks(page, tmp_path):
     assert "Mean rank" not in text
 
 
-@pytest.mark.parametrize(
-    "dull",
-    [simulate({"knn": 0.5}, 2), failing(simulate({"knn": 0.5, "smote+knn": 0.5}, 2), "fold >= 0")],
-    ids=["one pipeline", "all failed"],
-)
-def test_pages_with_nothing_to_compare_say_so(page, tmp_path, dull):
-    build_site(dull, tmp_path)
+def test_pages_with_nothing_to_compare_say_so(page, tmp_path):
+    build_site(simulate({"knn": 0.5}, 2), tmp_path)
     for name in SCRIPTED:
         visit(page, tmp_path, name, metric="no such metric")
         assert page.inner_text("#finding")

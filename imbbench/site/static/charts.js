@@ -10,8 +10,12 @@ const canvas = (width, height, label, ...children) =>
   svg("svg", { class: "chart", width, height, role: "img", "aria-label": label }, children);
 
 const ruler = document.createElement("canvas").getContext("2d");
-ruler.font = `12px ${getComputedStyle(document.body).fontFamily}`;
-const textWidth = (text) => ruler.measureText(text).width;
+const PAGE_FONT = getComputedStyle(document.body).fontFamily;
+
+function textWidth(text, font = PAGE_FONT) {
+  ruler.font = `12px ${font}`;
+  return ruler.measureText(text).width;
+}
 
 function shortened(text, width) {
   if (textWidth(text) <= width) return text;
@@ -44,7 +48,8 @@ function ticks(span, count) {
 
 /** Grid, tick labels and titles. Each axis is `{span, ticks, title}`. */
 function frame(width, height, across, up) {
-  const [left, right, top, bottom] = [54, width - 10, 10, height - 44];
+  const left = 30 + Math.max(24, ...up.ticks.map(([, label]) => textWidth(label)));
+  const [right, top, bottom] = [width - 10, 10, height - 44];
   const [x, y] = [scale(across.span, [left, right]), scale(up.span, [bottom, top])];
   const upTitle = svgText(0, 0, "middle", shortened(up.title, bottom - top), "axis");
   upTitle.setAttribute("transform", `translate(11 ${(top + bottom) / 2}) rotate(-90)`);

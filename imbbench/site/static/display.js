@@ -28,12 +28,12 @@ const show = {
   score(value) {
     if (value === null) return "–";
     const size = Math.abs(value);
-    const text = (size > 0 && size < 5e-4) || size >= 1e6 ? size.toExponential(1) : fixed(size, 3);
+    let text = size >= 1000 ? Number(fixed(size, 0)).toLocaleString("en") : fixed(size, 3);
+    if ((size > 0 && size < 5e-4) || size >= 1e12) text = size.toExponential(1);
     return value < 0 ? `−${text}` : text;
   },
   change(value) {
-    const size = fixed(Math.abs(value), 3);
-    return Number(size) === 0 ? size : `${value > 0 ? "+" : "−"}${size}`;
+    return Math.abs(value) < 5e-4 ? "0.000" : `${value > 0 ? "+" : ""}${show.score(value)}`;
   },
   p(p) {
     if (p === null) return "–";
@@ -61,13 +61,16 @@ function linkedName(spec) {
 
 function nameCell(view, row) {
   const failed = view.failed[row];
-  const badge = failed > 0 && el("span", { class: "badge" }, `${show.share(failed)} failed`);
-  return el("th", { scope: "row", class: "spec" }, linkedName(view.names[row]), badge);
+  const { failures, baseline } = catalogue.pipelines.get(view.names[row]);
+  return el("th", { scope: "row", class: "spec" }, linkedName(view.names[row]),
+    baseline && el("span", { class: "badge quiet" }, "baseline"),
+    failed > 0 && el("a", { class: "badge", href: failures }, `${show.share(failed)} failed`));
 }
 
-/** A header row whose first `textColumns` cells are aligned left. */
+/** A header row whose first `textColumns` cells are aligned left; the last of them is over the names. */
 function headerRow(labels, textColumns = 1) {
-  const cell = (label, at) => el("th", { scope: "col", class: at < textColumns && "text" }, breakable(label));
+  const kind = (at) => at < textColumns && (at === textColumns - 1 ? "text name" : "text");
+  const cell = (label, at) => el("th", { scope: "col", class: kind(at) }, breakable(label));
   return el("thead", {}, el("tr", {}, labels.map(cell)));
 }
 
@@ -79,9 +82,8 @@ function rangeCell(value, [low, high], [from, to]) {
   return el("td", { class: "range-cell" }, el("div", { class: "range" }, bar, dot));
 }
 
-function showNotes(...notes) {
-  fill("notes", [...new Set(present(notes))].map((note) => el("p", { class: "notice" }, note)));
-}
+const mark = () => el("span", { class: "mark", role: "img", "aria-label": "ties with the best" });
+const isTied = (view, row) => view.testable && view.tied[row];
 
 const tooltip = document.body.appendChild(el("div", { class: "tooltip", hidden: true }));
 for (const type of ["pointerover", "focusin"]) {

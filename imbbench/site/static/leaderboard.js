@@ -1,10 +1,10 @@
 "use strict";
 
 /** The table's columns: `values` to sort by, `best` the direction of a first click. */
-function columnsOf(view) {
+function columnsOf(view, choice) {
   const plain = (format) => (value) => el("td", {}, format(value));
   const withRange = (text, detail, ...range) => [
-    el("td", {}, text, detail && el("small", { class: view.overFolds && "keep" }, detail)),
+    el("td", {}, text, detail && el("small", { class: view.alone && "keep" }, detail)),
     rangeCell(...range),
   ];
   const rank = {
@@ -20,27 +20,24 @@ function columnsOf(view) {
     key: "score", title: view.metric, values: view.mean, best: view.lowerIsBetter ? 1 : -1,
     tip: view.summary, cell: plain(show.score),
   };
-  if (view.overFolds) {
+  if (view.margin) {
     const ends = view.mean.map((value, row) => [value - view.margin[row], value + view.margin[row]]);
     const span = extent(ends.flat());
     mean.drawn = true;
     mean.cell = (value, row) =>
-      withRange(show.score(value), `±${view.margin[row].toFixed(3)}`, value, ends[row], span);
+      withRange(show.score(value), `±${show.score(view.margin[row])}`, value, ends[row], span);
   }
   const duel = (p, row) => {
-    const href = linkTo("versus.html", { a: view.names[row], b: view.names[0] });
-    const whole = chosen("band", catalogue.views.map(({ band }) => band)) === "all";
-    return el("td", {}, row && whole ? el("a", { href }, show.p(p)) : show.p(p));
+    const href = duelLink(choice, view.names[row], view.names[0]);
+    return el("td", {}, row && choice.paired ? el("a", { href }, show.p(p)) : show.p(p));
   };
   return present([
-    !view.overFolds && rank,
+    !view.alone && rank,
     mean,
-    view.companion && {
-      key: "beside", title: view.companion, values: view.companionMean, best: -1,
-      tip: "A threshold cannot change a ranking metric, so one of each kind is shown.",
-      cell: plain(show.score),
-    },
-    !view.overFolds && {
+    view.beside.map(({ metric, summary, mean: values }, at) => ({
+      key: at ? `beside-${at}` : "beside", title: metric, values, best: -1, tip: summary, cell: plain(show.score),
+    })),
+    !view.alone && {
       key: "wins", title: "Win rate", values: view.winRate, best: -1, cell: plain(show.percent),
       tip: "The share of duels won against the other pipelines, over all units. A tie counts half.",
     },
@@ -52,7 +49,7 @@ function columnsOf(view) {
       key: "time", title: "Fit time", values: view.seconds, best: 1, cell: plain(show.seconds),
       tip: "The mean time to fit the whole pipeline on one fold.",
     },
-    {
+    view.failed.some(Boolean) && {
       key: "failed", title: "Failed", values: view.failed, best: 1,
       tip: "Fits that failed or timed out. Each takes the worst score of its fold.",
       cell: (share) => el("td", { class: share ? "worse" : "muted" }, show.share(share)),
@@ -60,17 +57,19 @@ function columnsOf(view) {
   ]);
 }
 
-const mark = () => el("span", { class: "mark", role: "img", "aria-label": "ties with the best" });
 const hiddenKinds = () => present((address().get("hide") ?? "").split(","));
+
+/** Whether the table shows only its contenders: the reader has neither opened nor narrowed it. */
+const folded = () => !["rows", "q", "hide"].some((name) => address().get(name));
 
 function visibleRows(view, sort) {
   const words = (address().get("q") ?? "").toLowerCase().split(/\s+/);
   const hidden = hiddenKinds();
-  const rows = [...view.names.keys()].filter((row) => {
+  const rows = (folded() ? view.contenders : [...view.names.keys()]).filter((row) => {
     const name = view.names[row];
     const { kinds } = catalogue.pipelines.get(name);
     return words.every((word) => name.toLowerCase().includes(word))
-      && !kinds.some((kind) => hidden.includes(kind));
+      && kinds.some((kind) => !hidden.includes(kind));
   });
   return rows.sort((first, second) => {
     const [a, b] = [sort.column.values[first], sort.column.values[second]];
@@ -105,42 +104,46 @@ function kindSwitches(view) {
 }
 
 function csvCell(value) {
+  if (typeof value === "number") return Number(value.toPrecision(12));
   if (typeof value !== "string") return value ?? "";
   // A spreadsheet would run text that starts like a formula.
   return `"${value.replace(/^(?=\s*[=+\-@]|[\t\r])/, "'").replaceAll('"', '""')}"`;
 }
 
-function download(view, rows, unit) {
+/** The rows shown, with the columns that apply to the view, and the view itself on each row. */
+function download(view, rows, choice) {
+  const ranked = (values) => !view.alone && values;
   const columns = [
-    ["place", view.place], ["pipeline", view.names], ["mean_rank", view.rank],
+    ["place", view.place], ["pipeline", view.names], ["mean_rank", ranked(view.rank)],
     ["rank_low", view.interval?.map(([low]) => low)],
     ["rank_high", view.interval?.map(([, high]) => high)],
-    [view.metric, view.mean], ["margin", view.margin], [view.companion, view.companionMean],
-    ["win_rate", view.winRate], ["p_holm_against_best", view.pBest],
+    [view.metric, view.mean], ["margin", view.margin],
+    ...view.beside.map(({ metric, mean }) => [metric, mean]),
+    ["win_rate", ranked(view.winRate)], ["p_holm_against_best", view.testable && view.pBest],
     ["tied_with_best", view.testable && view.tied],
     ["fit_seconds", view.metric !== "fit_seconds" && view.seconds], ["failed", view.failed],
-    ["unit", view.names.map(() => unit)],
+    ...Object.entries({ suite: choice.suite, subset: choice.band, ranked_by: choice.metric, unit: choice.unit })
+      .map(([header, value]) => [header, view.names.map(() => value)]),
   ].filter(([, values]) => values);
   const lines = [
     columns.map(([header]) => header),
     ...rows.map((row) => columns.map(([, values]) => values[row])),
   ].map((line) => `${line.map(csvCell).join()}\r\n`);
-  const href = URL.createObjectURL(new Blob(lines, { type: "text/csv" }));
-  el("a", { href, download: "leaderboard.csv" }).click();
+  save(lines, "csv", "leaderboard", choice);
 }
 
-function drawBoard(view, unit) {
-  const figures = columnsOf(view);
+function drawBoard(view, choice) {
+  const figures = columnsOf(view, choice);
   const columns = [
     { key: "place", title: "#", kind: "place", values: [...view.names.keys()], best: 1 },
-    { key: "name", title: "Pipeline", kind: "text", values: view.names, best: 1 },
+    { key: "name", title: "Pipeline", kind: "text name", values: view.names, best: 1 },
     ...figures,
   ];
   const column = columns.find(({ key }) => key === address().get("sort")) ?? columns[0];
   const sort = { column, direction: address().get("order") === "down" ? -1 : 1 };
   const rows = visibleRows(view, sort);
   const line = (row) => {
-    const tied = view.testable && view.tied[row];
+    const tied = isTied(view, row);
     return el("tr", { class: tied && "tied" },
       el("td", { class: "place" }, tied && mark(), view.place[row]),
       nameCell(view, row),
@@ -149,9 +152,18 @@ function drawBoard(view, unit) {
   fill("ranking",
     el("thead", {}, el("tr", {}, columns.map((each) => headerCell(each, sort)))),
     el("tbody", {}, rows.map(line)));
-  const narrowed = `Showing ${rows.length} of ${view.names.length}; ranks and tests still count all. `;
-  fill("caption", rows.length < view.names.length && narrowed, `${view.scope}.`);
-  byId("download").onclick = () => download(view, rows, unit);
+  const total = view.names.length;
+  const which = folded() ? ", the best of each model first" : "";
+  fill("caption", rows.length < total && `Showing ${rows.length} of ${total}${which}; ranks and tests still count all. `,
+    `${view.scope}.`);
+  byId("more").hidden = view.contenders.length === total || !(folded() || rows.length === total);
+  byId("more").textContent = folded() ? `Show all ${total} pipelines` : "Show only the contenders";
+  byId("more").onclick = () => choose({ rows: folded() ? "all" : "", at: !folded() && "leaderboard" });
+  byId("download").onclick = () => download(view, rows, choice);
+  // On a narrow screen, bring the column that is sorted by out from behind the edge.
+  const [box, header] = [byId("ranking").parentNode, byId(`sort-${column.key}`).parentNode];
+  const beyond = header.getBoundingClientRect().right - box.getBoundingClientRect().right;
+  if (beyond > 0) box.scrollLeft += beyond;
 }
 
 byId("search").oninput = ({ target }) => choose({ q: target.value });
@@ -163,15 +175,18 @@ start(async () => {
     const best = view.names[0];
     const leads = view.finding.startsWith(`${best} `);
     fill("finding", leads ? [el("strong", {}, best), view.finding.slice(best.length)] : view.finding);
+    fill("baseline", view.baseline);
+    byId("baseline").hidden = !view.baseline;
     fill("advice", view.advice.map((paragraph) => el("p", {}, paragraph)),
       view.testable && el("p", {}, "A", mark(), " marks those that are not significantly worse than the best."));
-    fill("controls", menus);
-    showNotes(view.notes);
+    showMenus(menus);
+    showNotes(view.notes, choice, !view.testable && view.names.length > 1);
     fill("kinds", kindSwitches(view));
     if (document.activeElement !== byId("search")) byId("search").value = address().get("q") ?? "";
-    drawBoard(view, choice.unit);
     byId("board").hidden = false;
+    drawBoard(view, choice);
     byId("winner").hidden = !view.code;
     byId("winner").querySelector("code").textContent = view.code;
+    showCommand(choice);
   };
 });

@@ -1,6 +1,7 @@
 "use strict";
 
 // The change at which a cell's colour is strongest; the same in every map, so that they compare.
+// For a metric in units such as money, it is that share of the best score.
 const FULL_COLOUR = 0.1;
 
 function heatCell(view, effects, at, choice) {
@@ -9,7 +10,7 @@ function heatCell(view, effects, at, choice) {
   const [a, b] = [view.names[effects.treated[at]], view.names[effects.plain[at]]];
   const [wins, ties] = [effects.wins[at], effects.ties[at]];
   const colour = change > 0 !== view.lowerIsBetter ? "better" : "worse";
-  const strength = 90 * Math.min(Math.abs(change) / FULL_COLOUR, 1) ** 0.75;
+  const strength = 90 * Math.min(Math.abs(change) / (FULL_COLOUR * Math.max(Math.abs(view.mean[0]), 1)), 1) ** 0.75;
   const failed = Math.max(view.failed[effects.treated[at]], view.failed[effects.plain[at]]);
   const tip = present([
     `${a} against ${b}`,
@@ -17,10 +18,10 @@ function heatCell(view, effects, at, choice) {
     `p ${show.p(effects.p[at])}; with Holm ${show.p(effects.pHolm[at])}`,
     failed > 0 && `${show.share(failed)} of fits failed`,
   ]).join("\n");
-  const href = linkTo("versus.html", { a, b, metric: view.metric, unit: choice.unit });
+  const href = duelLink(choice, a, b, { from: "map" });
   const style = `background:color-mix(in srgb,var(--${colour}-fill) ${strength}%,var(--faint))`;
   return el("td", { style, class: outcome !== 0 && "significant" },
-    el("a", { href: choice.band === "all" && href, tabindex: 0, "data-tip": tip },
+    el("a", { href: choice.paired && href, tabindex: 0, "data-tip": tip },
       show.change(change), failed > 0 && "†",
       outcome !== 0 && el("sup", {}, outcome > 0 ? " ▲" : " ▼")));
 }
@@ -50,34 +51,43 @@ function heatMap(view, kind, choice) {
       rows.map((row) => el("tr", {},
         el("th", { scope: "row" }, row),
         columns.map((column) => (sideways ? cell(column, row) : cell(row, column)))))));
-  const head = el("tr", {}, el("td"), columns.map((name) => el("th", { scope: "col" }, breakable(name))));
+  const head = headerRow([view.metric, ...columns]);
   return el("div", { class: "card padded" },
     el("h3", {}, `Change in ${view.metric}`, view.lowerIsBetter && " (lower is better)"),
-    el("div", { class: "scroll" }, el("table", { class: "heat" }, el("thead", {}, head), body)));
+    el("div", { class: "scroll", tabindex: 0, role: "region", "aria-label": `Change in ${view.metric}` },
+      el("table", { class: "heat" }, head, body)));
 }
 
-function key(view, against) {
-  return el("p", { class: "caption" },
-    `Each cell is the mean change against ${against}, paired over ${view.units}: `,
-    el("b", { class: "better" }, "blue"), " is better and ", el("b", { class: "worse" }, "orange"),
-    ` worse. ▲ and ▼ are significantly better and worse (${view.test} with Holm over each map, `,
-    `α = ${view.alpha}). † includes failed fits.`);
+/** The maps with their key, which stays in sight while any of them is. */
+function keyed(maps, view, against) {
+  return maps.length > 0 && [
+    el("div", {},
+      el("div", { class: "maps" }, maps),
+      el("p", { class: "key" },
+        el("b", { class: "better" }, "Blue"), " is better than ", against, " and ", el("b", { class: "worse" }, "orange"),
+        " worse. ▲ ▼ significant. † includes failed fits.")),
+    el("p", { class: "caption" },
+      `Each cell is the mean change, paired over ${view.units} (${view.test} with Holm over each map, α = ${view.alpha}).`),
+  ];
 }
 
 start(async () => {
   const { views, menus } = narrow(catalogue.views, ["suite", "band"]);
   const metrics = [...new Set(views.map(({ metric }) => metric))].filter((name) => name !== "fit_seconds");
-  const choices = [];
+  const [choices, shownMetrics] = [[], {}];
   for (const [name, title, thresholded, usual] of [
     ["ranking", "Ranking metric", false, "average_precision"],
     ["thresholded", "Thresholded metric", true, "f1"],
   ]) {
     const values = metrics.filter((metric) => catalogue.thresholded.includes(metric) === thresholded);
-    const wishes = [address().get(name), address().get("metric"), metrics[0], usual, values[0]];
+    const wishes = [address().get("metric"), address().get(name), metrics[0], usual, values[0]];
     const metric = wishes.find((wish) => values.includes(wish));
-    menus.push(menu(name, title, values, metric));
+    menus.push(menu(name, title, values, metric, { also: (picked) => ({ ...shownMetrics, metric: picked }) }));
+    if (metric) shownMetrics[name] = metric;
     if (metric) choices.push(narrow(views.filter((view) => view.metric === metric), ["unit"]));
   }
+  const shown = Object.values(shownMetrics);
+  if (!shown.includes(address().get("metric"))) noteIfUnmet("metric", shown.join(" and "));
   const boards = await Promise.all(choices.map(({ view }) => load("board", view)));
   return () => {
     const maps = (kind) => present(boards.map((board, at) => heatMap(board, kind, choices[at].view)));
@@ -86,15 +96,16 @@ start(async () => {
     fill("finding",
       el("p", { class: "finding" }, finding
         || "These results cannot say: no classifier here was run both with and without a sampler."),
-      el("p", { class: "advice" }, boards.at(-1)?.thresholdFinding));
-    fill("controls", menus, choices[0]?.menus);
-    showNotes(boards.map((board) => [board.notes, board.imbalance.tooFew, board.features.tooFew]));
+      present([boards.at(-1)?.thresholdFinding, boards.map((board) => board.plainFindings)])
+        .map((sentence) => el("p", { class: "advice" }, sentence)));
+    showMenus(menus, choices[0]?.menus);
+    const tooFew = present(boards.map((board) => [board.imbalance.tooFew, board.features.tooFew]));
+    showNotes([boards.map((board) => board.notes), tooFew], choices[0]?.view, tooFew.length > 0);
+    const bare = boards[0]?.imbalance.plain.map((column) => boards[0].names[column]).sort()[0];
+    showCommand(bare && choices[0].view, "--baseline", bare);
     fill("maps",
-      imbalance.length > 0 && [el("div", { class: "maps" }, imbalance), key(boards[0], "the bare classifier")],
-      features.length > 0 && [
-        el("h2", {}, "Do feature steps help?"),
-        el("div", { class: "maps" }, features),
-        key(boards[0], "the same pipeline without the step"),
-      ]);
+      keyed(imbalance, boards[0], "the bare classifier"),
+      features.length > 0 && el("h2", {}, "Do feature steps help?"),
+      keyed(features, boards[0], "the pipeline without the step"));
   };
 });

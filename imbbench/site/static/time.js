@@ -14,19 +14,21 @@ function timeTicks([low, high], width) {
   return found;
 }
 
-/** Labels for the front, best first, each in the first place where it covers no other. */
+/**
+ * Labels for the front, best first. No dot lies above and to the left of it, so each name goes
+ * there; one that would touch another gives way to its number in the table, or to nothing.
+ */
 function frontLabels(points, plot) {
   const taken = points.map(({ x, y }) => ({ left: x - 5, right: x + 5, y }));
-  return [...points].reverse().map(({ x, y, name }) => {
-    const text = shortened(name, (plot.right - plot.left) * 0.7);
-    const width = textWidth(text);
-    const place = [[x - width - 8, y - 9], [x - width / 2, y - 14], [x + 8, y - 9], [x + 9, y + 12]]
-      .map(([left, middle]) => ({ left, right: left + width, y: middle }))
-      .find((box) => box.left >= plot.left && box.right <= plot.right && taken.every((other) =>
-        box.right < other.left || box.left > other.right || Math.abs(box.y - other.y) > 12));
+  const clear = (box) => box.left >= plot.left && taken.every((other) =>
+    box.right + 4 < other.left || box.left - 4 > other.right || Math.abs(box.y - other.y) > 13);
+  return [...points.entries()].reverse().map(([at, { x, y, name }]) => {
+    const place = [`${at + 1} ${name}`, String(at + 1)]
+      .map((text) => ({ text, left: x - 10 - textWidth(text), right: x - 10, y: y - 8 }))
+      .find(clear);
     if (!place) return null;
     taken.push(place);
-    return svgText(place.left, place.y + 4, "start", text, "label");
+    return svgText(place.right, place.y + 4, "end", place.text, "label");
   });
 }
 
@@ -44,9 +46,11 @@ function drawScatter(view, height, rows, front) {
   const point = (row) =>
     ({ x: plot.x(logSeconds(view.seconds[row])), y: plot.y(values[row]), name: view.names[row] });
   const dot = (row, leading) => svg("circle", {
-    cx: point(row).x, cy: point(row).y, r: leading ? 6 : 4, class: leading ? "point leading" : "point",
+    cx: point(row).x, cy: point(row).y, r: leading ? 6 : 4,
+    class: present(["point", isTied(view, row) && "tied", leading && "leading"]).join(" "),
     "data-tip": `${view.names[row]}\n${view.metric} ${show.score(view.mean[row])} · `
-      + `${show.seconds(view.seconds[row])} · ${show.share(view.failed[row])} failed`,
+      + `${show.seconds(view.seconds[row])} · ${show.share(view.failed[row])} failed`
+      + (isTied(view, row) ? "\nNot significantly worse than the best" : ""),
   });
   const steps = front.map(point).map(({ x, y }, at) => (at ? `H${x}V${y}` : `M${x} ${y}`));
   fill("chart", canvas(width, tall, `${title} against time; the table below lists the front`,
@@ -60,12 +64,14 @@ function drawScatter(view, height, rows, front) {
 start(async () => {
   const { view: choice, menus } = narrow(catalogue.views.filter(({ metric }) => metric !== "fit_seconds"));
   const view = await load("board", choice);
-  const heights = view.overFolds ? ["mean"] : ["mean", "rank"];
+  const heights = view.alone ? ["mean"] : ["mean", "rank"];
   const height = chosen("height", heights);
   return () => {
     const front = view.fronts[height];
-    fill("controls", menus, menu("height", "Height", heights, height, { mean: "Mean score", rank: "Mean rank" }));
+    const labels = { mean: "Mean score", rank: "Mean rank" };
+    showMenus(menus, menu("height", "Height", heights, height, { labels }));
     showNotes(view.notes);
+    showCommand(choice);
     fill("chart");
     fill("finding", "No pipeline here has a time.");
     if (front.length) {
@@ -74,14 +80,20 @@ start(async () => {
         ? `${brief(front[0])} is both the fastest and the best.`
         : `${front.length} of ${view.names.length} pipelines beat everything that is faster, from `
           + `${brief(front[0])} to ${brief(front.at(-1))}.`);
-      drawScatter(view, height, [...view.names.keys()].filter((row) => view.seconds[row] !== null), front);
+      const timed = [...view.names.keys()].filter((row) => view.seconds[row] !== null && view.failed[row] < 1);
+      drawScatter(view, height, timed, front);
     }
-    fill("caption", `${view.scope}. Up and to the left is better; the blue line is the Pareto front.`);
+    fill("caption", `${view.scope}. Up and to the left is better; the line is the Pareto front.`,
+      view.testable && " Blue dots, and rows with a", view.testable && [mark(), " are not significantly worse than the best."]);
+    fill("advice", view.plainTime.map((sentence) => el("p", {}, sentence)));
     fill("front",
-      headerRow(present(["Pipeline", "Fit time", view.metric, !view.overFolds && "Mean rank", "Place"])),
-      el("tbody", {}, front.map((row) => el("tr", {}, nameCell(view, row), present([
-        show.seconds(view.seconds[row]), show.score(view.mean[row]),
-        !view.overFolds && fixed(view.rank[row], 2), view.place[row],
-      ]).map((text) => el("td", {}, text))))));
+      headerRow(present(["Dot", "Pipeline", "Fit time", view.metric, !view.alone && "Mean rank", "Place"]), 2),
+      el("tbody", {}, front.map((row, at) => el("tr", { class: isTied(view, row) && "tied" },
+        el("td", { class: "place" }, isTied(view, row) && mark(), at + 1),
+        nameCell(view, row),
+        present([
+          show.seconds(view.seconds[row]), show.score(view.mean[row]),
+          !view.alone && fixed(view.rank[row], 2), view.place[row],
+        ]).map((text) => el("td", {}, text))))));
   };
 });
