@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from imbbench.api import listing
+from imbbench.errors import InputError
 from imbbench.plugins.loading import load_registry
 from imbbench.plugins.registry import Registry
 
@@ -46,8 +47,7 @@ def list_entries(
 
 def show(name: str, suite: AsSuite = False, plugins: Plugins = None) -> None:
     """Describe a method, data set, suite, study or metric, or an address such as openml:31."""
-    registry = load_registry(plugins or ())
-    for entry in _at_address(name, suite, registry) or listing.details(name, registry):
+    for entry in _details(name, suite, load_registry(plugins or ())):
         print(f"{entry.pop('name')} ({entry.pop('kind')}): {entry.pop('summary')}")
         entry.pop("available", None)
         for fact, value in entry.items():
@@ -80,12 +80,15 @@ def fetch(
         print(f"{source.name}: {len(dataset.y):,} rows, {labels}")
 
 
-def _at_address(name: str, suite: bool, registry: Registry) -> list[listing.Entry]:
-    """What is known of the sets or the suite at an address; nothing for any other name."""
-    from imbbench.catalogue import address
+def _details(name: str, suite: bool, registry: Registry) -> list[listing.Entry]:
+    """All that is known of whatever has this name, or else is at this address."""
+    try:
+        return listing.details(name, registry)
+    except InputError:
+        from imbbench.catalogue import address
 
-    if name in registry.datasets or name in registry.suites or not address.is_address(name):
-        return []
+        if not address.is_address(name):
+            raise
     if suite:
         found = address.suite_at(name)
         facts = {"name": found.name, "summary": found.summary}
