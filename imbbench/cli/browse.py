@@ -40,6 +40,8 @@ def list_entries(
         for entry in entries:
             reason = entry.get("unavailable")
             text = f"unavailable: {reason}" if reason else entry["summary"]
+            if entry.get("multiclass") is False:
+                text += " (two classes)"
             print(f"  {entry['name']:{width}}  {text}".rstrip())
     if not section:
         print(f"There are also {len(registry.datasets)} data sets: imbbench list datasets")
