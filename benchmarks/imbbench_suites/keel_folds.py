@@ -16,8 +16,8 @@ from imbbench.data.table.formats.arff import read_arff
 from imbbench_suites.keel_names import SECTION
 
 _SITE = "https://sci2s.ugr.es/keel/keel-dataset/datasets/imbalanced"
-# As published, these folds test some rows more than once and others never.
-_OVERLAPPING_TESTS = {"abalone9-18"}
+# Its first test file overlaps its training file, and its folds test some rows twice or never.
+_WRONG_TEST_FILE = "abalone9-18"
 
 type Folds = list[tuple[np.ndarray, np.ndarray]]
 
@@ -26,8 +26,8 @@ def official_folds(dataset: Dataset, name: str) -> Folds:
     """Five (training rows, test rows) pairs of a two-class set."""
 
     def folds_in(archive: Path) -> Folds:
-        training = [as_numbers(table, dataset) for table in fold_tables(archive, "tra")]
-        return locate_folds(name, own_numbers(dataset), training)
+        tables = fold_tables(archive, "tra" if name == _WRONG_TEST_FILE else "tst")
+        return locate_folds(name, own_numbers(dataset), [as_numbers(t, dataset) for t in tables])
 
     file = f"{name}-5-fold.zip"
     return fetch_parsed(RemoteFile(file, f"{_SITE}/{SECTION[name]}/{file}"), folds_in)
@@ -63,26 +63,25 @@ def as_numbers(table: pd.DataFrame, dataset: Dataset) -> np.ndarray:
     return np.column_stack([*_coded(table, dataset.X), y])
 
 
-def locate_folds(name: str, rows: np.ndarray, training: list[np.ndarray]) -> Folds:
-    """Finds the rows of each training file among `rows`. Its test fold is the rest.
+def locate_folds(name: str, rows: np.ndarray, files: list[np.ndarray]) -> Folds:
+    """Finds the rows of each test file among `rows`. Its fold trains on the rest.
 
-    The test files are not used, because abalone9-18's first overlaps its training file. Rows
-    with gaps (four in cleveland-0_vs_4, eight in dermatology) are in none of KEEL's folds.
+    For abalone9-18, `files` are the training files instead. Rows with gaps (four in
+    cleveland-0_vs_4, eight in dermatology) are in none of KEEL's folds.
     """
     complete = np.flatnonzero(~np.isnan(rows).any(axis=1))
     positions = defaultdict(list)
     for position, row in zip(complete.tolist(), _as_bytes(rows[complete]), strict=True):
         positions[row].append(position)
-    everything = Counter({row: len(found) for row, found in positions.items()})
-    trained = [Counter(_as_bytes(part)) for part in training]
-    held_out = [everything - part for part in trained]
-    tested = sum(held_out, Counter())
-    if name in _OVERLAPPING_TESTS:
-        whole = tested.total() == everything.total()
+    everything = Counter(_as_bytes(rows[complete]))
+    held_out = filed = [Counter(_as_bytes(file)) for file in files]
+    if name == _WRONG_TEST_FILE:
+        held_out = [everything - training for training in filed]
+        tested = sum(part.total() for part in held_out)
+        whole = tested == len(complete) and all(training <= everything for training in filed)
     else:
-        whole = tested == everything
-    pairs = zip(trained, held_out, strict=True)
-    if not whole or any(train.total() + test.total() != len(complete) for train, test in pairs):
+        whole = Counter(_as_bytes(np.concatenate(files))) == everything
+    if not whole:
         raise ValueError(f"does not partition the rows of {name}")
     # Identical rows take turns, so that each is tested once.
     turns = {row: cycle(found) for row, found in positions.items()}

@@ -94,13 +94,11 @@ def _located(dataset: Dataset, source: str, damage: Damage | None) -> tuple[np.n
     """The data set's rows as the fold files have them, and the folds."""
 
     def located_in(archive: Path) -> tuple[np.ndarray, Folds]:
-        def numbers(part: str) -> list[np.ndarray]:
-            return [as_numbers(_relabelled(t, source), dataset) for t in fold_tables(archive, part)]
-
+        tests = [as_numbers(_relabelled(t, source), dataset) for t in fold_tables(archive, "tst")]
         rows = own_numbers(dataset)
         if damage:
-            rows = damage(rows, np.concatenate(numbers("tst")))
-        return rows, locate_folds(dataset.name, rows, numbers("tra"))
+            rows = damage(rows, np.concatenate(tests))
+        return rows, locate_folds(dataset.name, rows, tests)
 
     file = f"{source}-5-fold.zip"
     return fetch_parsed(RemoteFile(file, f"{_SITE}/{file}"), located_in)

@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from imbbench.data.dataset import Dataset
+from imbbench.data.table.labels import MAX_CLASSES
 from imbbench.errors import InputError
-
-MAX_CLASSES = 200
 
 
 def labelled(
@@ -60,10 +59,13 @@ def _features(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _classes(column: pd.Series) -> tuple[np.ndarray, tuple[str, ...]]:
-    """Each row's place among the labels that occur, and those labels, sorted."""
+    """Each row's place among the labels that occur, and those labels: sorted, 9 before 10."""
     codes, found = pd.factorize(column.array)
     values = np.asarray(found)
-    order = np.argsort(values)
+    try:
+        order = np.argsort(values.astype(np.float64))
+    except ValueError:
+        order = np.argsort(values)
     labels = tuple(
         str(v).removesuffix(".0") if isinstance(v, float) else str(v) for v in values[order]
     )

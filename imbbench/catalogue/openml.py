@@ -98,9 +98,11 @@ def _table(name: str, number: int, described: Description) -> pd.DataFrame:
         table = read_arff(path.read_text(encoding="utf-8", errors="replace"))
     except InputError as error:
         raise Unavailable(f"cannot read {name} from {path}: {error}") from error
-    # Tables uploaded from data frames often declare a column of numbers as strings.
-    for column, values in table.items():
-        if pd.api.types.is_string_dtype(values.dtype) and column != described.target:
+    for column, values in table.drop(columns=described.target, errors="ignore").items():
+        if values.dtype.kind == "M":
+            table[column] = (values - pd.Timestamp(0, tz=values.dt.tz)).dt.total_seconds()
+        elif pd.api.types.is_string_dtype(values.dtype):
+            # Tables uploaded from data frames often declare a column of numbers as strings.
             numbers = pd.to_numeric(values, errors="coerce")
             if numbers.count() == values.count():
                 table[column] = numbers

@@ -57,10 +57,10 @@ def test_sets_have_the_rows_of_keels_tables_and_folds(mirrored, shared_data, nam
         table = read_arff(zip_members(mirrored / f"{name}.zip")[f"{name}.dat"].decode())
         np.testing.assert_array_equal(sorted_rows(rows), sorted_rows(as_numbers(table, dataset)))
     if facts["folds_hold_the_same_rows"] == "yes":
-        tables = fold_tables(mirrored / f"{name}-5-fold.zip", "tst")
-        for (_, test), table in zip(folds, tables, strict=True):
+        tables = fold_tables(mirrored / f"{name}-5-fold.zip", "tra")
+        for (train, _), table in zip(folds, tables, strict=True):
             theirs = as_numbers(table, dataset)
-            np.testing.assert_array_equal(sorted_rows(rows[test]), sorted_rows(theirs))
+            np.testing.assert_array_equal(sorted_rows(rows[train]), sorted_rows(theirs))
 
 
 @pytest.mark.parametrize("name", ["ecoli", "glass"])
@@ -69,9 +69,9 @@ def test_repairs_change_the_values_and_keep_the_folds(mirrored, name):
     filed, filed_folds = with_folds(f"unrepaired-{name}")
     assert not true.X.equals(filed.X)
     np.testing.assert_equal(folds, filed_folds)
-    tables = fold_tables(mirrored / f"{name}-5-fold.zip", "tst")
-    for (_, test), table in zip(folds, tables, strict=True):
-        ours, theirs = own_numbers(filed)[test], as_numbers(table, filed)
+    tables = fold_tables(mirrored / f"{name}-5-fold.zip", "tra")
+    for (train, _), table in zip(folds, tables, strict=True):
+        ours, theirs = own_numbers(filed)[train], as_numbers(table, filed)
         np.testing.assert_array_equal(sorted_rows(ours), sorted_rows(theirs))
 
 

@@ -156,13 +156,14 @@ def test_a_sparse_file_reads_as_scikit_learns_parser_reads_it(server):
     np.testing.assert_array_equal(dataset.y, theirs[:, 0] == float(dataset.positive))
 
 
-def test_numbers_declared_as_strings_are_numbers(server):
-    content = b"@attribute a string\n@attribute b string\n@attribute y integer\n@data\n"
-    content += b"1.5,u,0\n' ',2,0\n30,u,1\n"
+def test_dates_and_numbers_declared_as_strings_are_numbers(server):
+    content = b"@attribute a string\n@attribute b string\n@attribute day date\n"
+    content += b"@attribute y integer\n@data\n1.5,u,1970-01-02,0\n' ',2,?,0\n30,u,1970-01-01,1\n"
     facts = {"id": 7, "name": "n", "url": f"{server.url}/7", "default_target_attribute": "y"}
     publish(server, facts | {"md5_checksum": md5(content).hexdigest()}, content)
     dataset = load("openml:7")
     np.testing.assert_array_equal(dataset.X["a"], [1.5, np.nan, 30])
+    np.testing.assert_array_equal(dataset.X["day"], [86_400, np.nan, 0])
     assert (dataset.X["b"].dtype, dataset.positive) == ("category", "1")
 
 
