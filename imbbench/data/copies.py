@@ -2,13 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from imbbench.data.dataset import Copies
+from imbbench.data.partition import numbered, units_per_class
 
-Columns = Sequence[np.ndarray]
+type Columns = Sequence[np.ndarray]
+
+# In a tiny table, a few copies are half of a fold by themselves.
+_FEWEST_SPREAD = 20
 
 
 def columns_of(X: pd.DataFrame) -> list[np.ndarray]:
@@ -36,91 +41,102 @@ def row_hashes(columns: Columns) -> np.ndarray:
 
 def row_ids(columns: Columns) -> np.ndarray:
     """Numbers the distinct rows from 0, in order of first appearance."""
-    return pd.factorize(row_hashes(columns))[0]
+    return numbered(row_hashes(columns))
 
 
 def stay_together(copies: Copies, columns: Columns, ids: np.ndarray, y: np.ndarray) -> bool:
     """Whether identical rows must share a fold.
 
-    Under "auto" they must, unless independent columns would already give an identical pair and
-    neither class looks as if rows were copied into it.
+    Under "auto" they must, unless independent columns would already give an identical pair and no
+    class looks as if rows were copied into it.
     """
     if copies != "auto":
         return copies == "together"
     if ids.max() + 1 == len(ids) or _chance_pairs(columns) < 1:
         return True
     return any(
-        suspect.exceeds_chance(columns) or suspect.is_oversampled(columns)
-        for suspect in _suspects(ids, y)
+        _exceeds_chance(suspect, other) or _is_oversampled(suspect, other)
+        for suspect, other in _suspects(columns, ids, y)
     )
 
 
-def oversampled_rows(X: pd.DataFrame, y: np.ndarray) -> np.ndarray:
-    """Marks the surplus copies in a class that bears clear marks of random oversampling.
+def copy_units(copies: Copies, ids: np.ndarray, y: np.ndarray, folds: int) -> np.ndarray:
+    """Numbers the sets of identical rows that share a fold.
 
-    Keeping copies in one fold stops the leak, but not the inflated share of positives, which
-    raises precision and every metric built on it. The first of each set of copies is not marked.
+    Under "auto", a set that would be over half of a fold is taken apart if it belongs to the class
+    with the most distinct rows. It is a usual row, such as an empty form, that any model will have
+    seen. Copies in a rarer class always stay together, as recognising them would earn a score.
     """
-    columns = columns_of(X)
-    ids = row_ids(columns)
-    surplus = np.zeros(len(y), dtype=bool)
-    for suspect in _suspects(ids, y):
-        if suspect.is_oversampled(columns):
-            surplus[suspect.rows] = pd.Index(ids[suspect.rows]).duplicated()
-    return surplus
+    huge = np.flatnonzero(np.bincount(ids) > max(_FEWEST_SPREAD, len(ids) / (2 * folds)))
+    if copies != "auto" or not len(huge):
+        return ids
+    common = units_per_class(y, ids).argmax()
+    spread = np.isin(ids, [unit for unit in huge if np.mean(y[ids == unit] == common) > 0.5])
+    return numbered(np.where(spread, -1 - np.arange(len(ids)), ids))
 
 
 @dataclass(frozen=True, eq=False)
-class _Suspect:
-    """A class's rows, with how often each distinct row occurs in it and in the other class."""
+class _Class:
+    """One class's positions in the table, and how often each of its distinct rows occurs."""
 
+    columns: Columns
     rows: np.ndarray
-    own: np.ndarray
-    other: np.ndarray
+    counts: np.ndarray
 
-    def exceeds_chance(self, columns: Columns) -> bool:
-        """Far more identical pairs than independent columns would give within the class."""
-        pairs = _pairs(self.own)
-        if pairs < 5:
-            return False
-        # A designed table, which lists each combination once, repeats less than chance would.
-        damping = min(1, (_pairs(self.other) + 3) / (_chance_pairs(columns, ~self.rows) + 3))
-        # Dependent columns raise natural tables to about 2.5 times the expected count.
-        return pairs >= 5 + 3 * damping * _chance_pairs(columns, self.rows)
-
-    def is_oversampled(self, columns: Columns) -> bool:
-        """Many rows repeat, unlike in the other class, and in the way that a sampler repeats."""
-        repeated, mean = np.mean(self.own > 1), self.own.mean()
-        if repeated < 0.2 or not self._repeats_more_than_other():
-            return False
-        if len(self.own) >= 5 and np.gcd.reduce(self.own) > 1:
-            return True
-        # Random draws spread over the rows as Poisson counts; natural repeats heap up on a few.
-        if repeated < 0.75 * (1 - np.exp(1 - mean)):
-            return False
-        if self.own.sum() == self.other.sum():
-            return True
-        even = np.quantile(self.own, 0.25) >= 0.75 * mean - np.sqrt(mean)
-        return bool(even) and self.exceeds_chance(columns)
-
-    def _repeats_more_than_other(self) -> bool:
-        """Whether its usual count is twice as common as there, and by four standard errors."""
-        usual = max(2, np.quantile(self.own, 0.25))
-        own, other = self.own >= usual, self.other >= usual
-        pooled = np.concatenate([own, other]).mean()
-        error = np.sqrt(pooled * (1 - pooled) * (1 / len(own) + 1 / len(other)))
-        return bool(own.mean() > max(2 * other.mean(), other.mean() + 4 * error))
+    @cached_property
+    def chance_pairs(self) -> float:
+        return _chance_pairs(self.columns, self.rows)
 
 
-def _suspects(ids: np.ndarray, y: np.ndarray) -> Iterator[_Suspect]:
-    """The classes that may have been the minority before any rows were copied."""
-    counts = [np.bincount(ids[y == label]) for label in (0, 1)]
-    counts = [count[count > 0] for count in counts]
-    for label in (0, 1):
-        own, other = counts[label], counts[1 - label]
-        was_smaller = own.sum() <= 1.1 * other.sum() or len(own) <= 1.2 * len(other)
-        if len(own) and len(other) and was_smaller:
-            yield _Suspect(y == label, own, other)
+def _suspects(columns: Columns, ids: np.ndarray, y: np.ndarray) -> Iterator[tuple[_Class, _Class]]:
+    """Each class that may have been a minority before any copying, with one to compare it to."""
+    members = (np.flatnonzero(y == label) for label in range(y.max() + 1))
+    classes = [
+        _Class(columns, rows, np.unique(ids[rows], return_counts=True)[1])
+        for rows in members
+        if len(rows)
+    ]
+    for own in classes:
+        others = (other for other in classes if other is not own)
+        other = max(others, key=lambda other: len(other.counts), default=None)
+        if other and (
+            len(own.rows) <= 1.1 * len(other.rows) or len(own.counts) <= 1.2 * len(other.counts)
+        ):
+            yield own, other
+
+
+def _exceeds_chance(own: _Class, other: _Class) -> bool:
+    """Whether a class has over three times the identical pairs that independent columns give."""
+    pairs = _pairs(own.counts)
+    if pairs < 5:
+        return False
+    # A designed table, which lists each combination once, repeats less than chance would.
+    damping = min(1, (_pairs(other.counts) + 3) / (other.chance_pairs + 3))
+    # Dependent columns raise natural tables to about 2.5 times the expected count.
+    return pairs >= 5 + 3 * damping * own.chance_pairs
+
+
+def _is_oversampled(own: _Class, other: _Class) -> bool:
+    """Whether many rows repeat, unlike in the other class, and in the way that a sampler does."""
+    counts = own.counts
+    repeated, mean = np.mean(counts > 1), counts.mean()
+    if repeated < 0.2 or not _repeats_more(counts, other.counts):
+        return False
+    if len(counts) >= 5 and np.gcd.reduce(counts) > 1:
+        return True
+    # Random draws spread over the rows as Poisson counts; natural repeats heap up on a few.
+    if repeated < 0.75 * (1 - np.exp(1 - mean)):
+        return False
+    return len(own.rows) == len(other.rows)
+
+
+def _repeats_more(counts: np.ndarray, others: np.ndarray) -> bool:
+    """Whether the usual count is twice as common as among the others, and by 4 standard errors."""
+    usual = max(2, np.quantile(counts, 0.25))
+    own, other = counts >= usual, others >= usual
+    pooled = np.concatenate([own, other]).mean()
+    error = np.sqrt(pooled * (1 - pooled) * (1 / len(own) + 1 / len(other)))
+    return bool(own.mean() > max(2 * other.mean(), other.mean() + 4 * error))
 
 
 def _pairs(counts: np.ndarray) -> int:

@@ -10,21 +10,31 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.model_selection import check_cv
-from sklearn.utils import check_random_state
+from sklearn.utils import check_consistent_length, check_random_state
 
 from imbbench.data.context import FoldContext
-from imbbench.data.copies import Columns, columns_of, row_hashes, row_ids, stay_together
+from imbbench.data.copies import Columns, columns_of, copy_units, row_hashes, row_ids, stay_together
 from imbbench.data.dataset import Copies
-from imbbench.data.partition import merge_units, most_folds, stratified_folds, time_blocks
+from imbbench.data.forward import Spans, forward_folds
+from imbbench.data.partition import (
+    TrainTest,
+    by_size,
+    is_chained,
+    linked,
+    most_folds,
+    numbered,
+    stratified_folds,
+    train_test_pairs,
+    units_per_class,
+)
 from imbbench.data.preprocess import one_hot_blocks
-from imbbench.data.splits import TrainTest, train_test_pairs
 from imbbench.errors import Adaptation, InputError
 
 _USUAL_SPLITS = 5
 
 
 class TooFewRows(InputError):
-    """The rows allow no two folds that each hold both classes."""
+    """The rows allow no fold with two classes on each side."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,12 +56,21 @@ class _Followed:
 
 @dataclass(frozen=True)
 class InnerFolds:
-    """A scikit-learn splitter: stratified folds that keep copies, groups and events together.
+    """A scikit-learn splitter: stratified folds that keep copies and groups together.
+
+    A class that lies in one fold alone, as a single row must, is always trained on and never
+    tested. Given `time`, the folds go forward, so the earliest rows are never tested either.
 
     Args:
         n_splits: How many folds, unless the rows allow only fewer. None leaves it to the method.
         seed: Seeds the shuffle. None leaves it to the method's `random_state`.
         copies: Whether identical rows share a fold; "auto" frees those that chance explains.
+
+    >>> X, y = np.arange(6.0).reshape(-1, 1), [0, 1, 0, 1, 0, 1]
+    >>> for train, test in InnerFolds(2).split(X, y, time=range(6)):
+    ...     print(train, test)
+    [0 1] [2 3]
+    [0 1 2 3] [4 5]
     """
 
     n_splits: int | None = _USUAL_SPLITS
@@ -83,76 +102,65 @@ class InnerFolds:
         context: FoldContext | None = None,
     ) -> Iterator[TrainTest]:
         """The (training, test) positions of each fold. `groups` and `time` override `context`."""
-        fold_of_row = self._assign(X, y, self._facts(X, groups, time, context))
-        count, asked = fold_of_row.max() + 1, self.get_n_splits()
-        if count < asked:
-            message = f"{count} inner folds, not {asked}: too few distinct minority rows"
+        pairs, asked = self._pairs(X, y, groups, time, context), self.get_n_splits()
+        if len(pairs) < asked:
+            message = f"{len(pairs)} inner folds, not {asked}: too few distinct minority rows"
             warnings.warn(message, Adaptation, stacklevel=2)
-        return train_test_pairs(fold_of_row)
+        return iter(pairs)
 
     def get_n_splits(
         self,
         X: ArrayLike | None = None,
         y: ArrayLike | None = None,
-        groups: np.ndarray | None = None,
+        groups: ArrayLike | None = None,
+        *,
+        time: ArrayLike | None = None,
+        context: FoldContext | None = None,
     ) -> int:
         """How many folds `split` gives for these rows, or without rows, how many are asked for."""
         if X is not None and y is not None:
-            return int(self._assign(X, y, self._facts(X, groups, None, None)).max()) + 1
+            return len(self._pairs(X, y, groups, time, context))
         return _USUAL_SPLITS if self.n_splits is None else self.n_splits
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         # Immutable, and `clone` would otherwise copy the followed rows for every fit.
         return self
 
-    def _assign(self, X: ArrayLike, y: ArrayLike, context: FoldContext) -> np.ndarray:
-        folds = self.get_n_splits()
-        minority = _is_minority(y)
-        columns = _collapsed_columns(X, context.categories)
-        ids = row_ids(columns)
-        copies = context.copies if self.copies == "auto" else self.copies
-        together = stay_together(copies, columns, ids, minority)
-        units = ids if together else np.arange(len(ids))
-        known = np.ones(len(ids), dtype=bool) if context.synthetic is None else ~context.synthetic
-        real = context.take(np.flatnonzero(known)) if known.any() else FoldContext()
-        groups, time = real.groups, real.time
-        rng = np.random.default_rng(self.seed)
-
-        if time is not None:
-            blocks = time_blocks(minority[known], time, groups, folds)
-            folds = _at_least_two(int(blocks.max()) + 1)
-            fold_of_row = rng.integers(folds, size=len(ids))[units]
-            fold_of_row[known] = blocks
-            return fold_of_row
-        if groups is not None:
-            labels = -1 - units
-            labels[known] = pd.factorize(groups, use_na_sentinel=False)[0]
-            units = pd.factorize(labels)[0]
-            merged = merge_units(units, ids, insist=False) if together else None
-            units = units if merged is None else merged
-        folds = _at_least_two(min(folds, most_folds(minority, units)))
-        return stratified_folds(minority, units, folds, rng)
-
-    def _facts(
+    def _pairs(
         self,
         X: ArrayLike,
+        y: ArrayLike,
         groups: ArrayLike | None,
         time: ArrayLike | None,
         context: FoldContext | None,
-    ) -> FoldContext:
+    ) -> list[TrainTest]:
         if context is None:
             context = FoldContext()
             if self.followed is not None and groups is None:
                 context = FoldContext(self.followed.groups, self.followed.time)
                 context = context.take(self.followed.positions(X))
-                if context.synthetic is not None and context.synthetic.all():
-                    message = "inner folds ignore groups and time, since every row was changed"
-                    warnings.warn(message, Adaptation, stacklevel=2)
             if isinstance(X, np.ndarray):
                 context = replace(context, categories=tuple(one_hot_blocks(X)))
-        if groups is not None:
-            context = replace(context, groups=np.asarray(groups))
-        return context if time is None else replace(context, time=np.asarray(time))
+        context = replace(
+            context,
+            groups=context.groups if groups is None else np.asarray(groups),
+            time=context.time if time is None else np.asarray(time, dtype=np.float64),
+            copies=context.copies if self.copies == "auto" else self.copies,
+        )
+        check_consistent_length(X, y, context.groups, context.time)
+        labels = by_size(np.unique(np.ravel(y), return_inverse=True)[1])
+        real = np.ones(len(labels), dtype=bool) if context.synthetic is None else ~context.synthetic
+        if not real.any() and (context.groups is not None or context.time is not None):
+            message = "inner folds know no row's group or time, since a sampler changed every row"
+            warnings.warn(message, Adaptation, stacklevel=3)
+        folds, rng = self.get_n_splits(), np.random.default_rng(self.seed)
+        if context.time is None:
+            pairs = _stratified(X, labels, context, real, folds, rng)
+        else:
+            pairs = _forward(labels, context, np.flatnonzero(real), folds, rng)
+        if not pairs:
+            raise TooFewRows("too few distinct minority rows for inner folds")
+        return pairs
 
 
 def inner_splits(
@@ -168,6 +176,7 @@ def inner_splits(
 
     Args:
         cv: None, a number of folds, an `InnerFolds`, or any splitter that scikit-learn takes.
+        context: The groups, times and category columns of these rows, where known.
         random_state: The method's own, used where `cv` has no seed.
         n_splits: The method's own default, used where `cv` names no number.
     """
@@ -187,19 +196,42 @@ def inner_splits(
         return []
 
 
-def _at_least_two(folds: int) -> int:
+def _forward(
+    y: np.ndarray, context: FoldContext, real: np.ndarray, folds: int, rng: np.random.Generator
+) -> list[TrainTest]:
+    """Folds of the real rows alone: a synthetic row may stem from rows of any time."""
+    if not len(real):
+        return []
+    known = context.take(real)
+    assert known.time is not None
+    groups = None if known.groups is None else numbered(known.groups)
+    pairs = forward_folds(y[real], known.time, groups, folds, Spans(gap=context.gap), rng)
+    return [(real[train], real[test]) for train, test in pairs]
+
+
+def _stratified(
+    X: ArrayLike,
+    y: np.ndarray,
+    context: FoldContext,
+    real: np.ndarray,
+    folds: int,
+    rng: np.random.Generator,
+) -> list[TrainTest]:
+    columns = _collapsed_columns(X, context.categories)
+    ids = row_ids(columns)
+    together = stay_together(context.copies, columns, ids, y)
+    units = copy_units(context.copies, ids, y, folds) if together else np.arange(len(ids))
+    if context.groups is not None:
+        groups = numbered(np.where(real, numbered(context.groups), -1 - units))
+        units = linked(groups, units)
+        units = groups if is_chained(units, groups) else units
+    folds = min(folds, most_folds(y, units))
     if folds < 2:
-        raise TooFewRows("too few distinct minority rows for inner folds")
-    return folds
-
-
-def _is_minority(y: ArrayLike) -> np.ndarray:
-    """1 for the rarer of two labels, which on a tie is the greater."""
-    labels, counts = np.unique(y, return_counts=True)
-    if len(labels) > 2:
-        raise ValueError(f"InnerFolds needs two classes, not {len(labels)}")
-    rarer = labels[0] if counts[0] < counts[-1] else labels[-1]
-    return (np.ravel(y) == rarer).astype(np.int8)
+        return []
+    fold_of_row = stratified_folds(y, units, folds, rng)
+    untrainable = np.flatnonzero(units_per_class(y, fold_of_row) == 1)
+    fold_of_row[np.isin(units, units[np.isin(y, untrainable)])] = -1
+    return list(train_test_pairs(fold_of_row))
 
 
 def _plain_columns(X: ArrayLike) -> Columns:
