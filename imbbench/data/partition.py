@@ -92,7 +92,9 @@ def groups_apart(
     names, units = np.unique(groups[shared], return_inverse=True)
     tested = np.zeros(len(names), dtype=bool)
     tested[units] = stratified_folds(by_size(y[shared]), units, 2, rng) == 1
-    return train[~np.isin(groups[train], names[tested])], test[~np.isin(groups[test], names[~tested])]
+    return train[~np.isin(groups[train], names[tested])], test[
+        ~np.isin(groups[test], names[~tested])
+    ]
 
 
 def linked(groups: np.ndarray, others: np.ndarray) -> np.ndarray:
@@ -128,7 +130,9 @@ def _deal(
     several = np.flatnonzero(size > 1)
     # Sizes are blurred, or every repeat would place units of unequal size in the same way.
     heft = np.bincount(units, np.sqrt(weights)[y], len(size))[several]
-    largest = several[np.argsort(-heft * rng.uniform(1, 2, len(several)))[: _PLACED_PER_FOLD * folds]]
+    largest = several[
+        np.argsort(-heft * rng.uniform(1, 2, len(several)))[: _PLACED_PER_FOLD * folds]
+    ]
     rank = np.full(len(size), len(largest))
     rank[largest] = np.arange(len(largest))
     counts = np.bincount(rank[units] * classes + y, minlength=(len(largest) + 1) * classes)

@@ -62,7 +62,9 @@ def make_split(
     _check_dataset(dataset)
     ids = row_ids(columns_of(dataset.X))
     if official is not None:
-        cut = _Cut([list(_official_pairs(dataset.name, official))], f"official {len(official)}-fold")
+        cut = _Cut(
+            [list(_official_pairs(dataset.name, official))], f"official {len(official)}-fold"
+        )
     elif forward:
         cut = _forward(dataset, folds, seed, time_rules, spans)
     else:
@@ -130,7 +132,9 @@ def _forward(dataset: Dataset, folds: int, seed: int, rules: TimeRules, spans: S
     terms = [f"{name} {text}" for name, text in rules.given.items()]
     terms += ["groups together"] * (groups is not None)
     within = f" ({', '.join(terms)})" * bool(terms)
-    reason = f"its time order{within} leaves no {'more ' * bool(pairs)}folds with two classes a side"
+    reason = (
+        f"its time order{within} leaves no {'more ' * bool(pairs)}folds with two classes a side"
+    )
     messages = _fewer_folds(dataset.name, len(pairs), folds, reason, fewest=1)
     if groups is not None:
         messages.append("a group that spans a fold's cut is only trained on or only tested there")
@@ -147,7 +151,9 @@ def _stratified(
     messages = []
     if together and units.max() > ids.max():
         spread = np.count_nonzero(np.bincount(ids)[ids] > np.bincount(units)[units])
-        messages.append(f"{spread:,} identical rows would fill a fold, so every fold gets its share")
+        messages.append(
+            f"{spread:,} identical rows would fill a fold, so every fold gets its share"
+        )
     if dataset.groups is not None:
         groups = numbered(dataset.groups)
         units = linked(groups, units)
@@ -161,7 +167,11 @@ def _stratified(
     if count < folds:
         messages += _fewer_folds(dataset.name, count, folds, _scarcity(dataset, units), fewest=2)
     rounds = [
-        list(train_test_pairs(stratified_folds(y, units, count, np.random.default_rng([seed, repeat]))))
+        list(
+            train_test_pairs(
+                stratified_folds(y, units, count, np.random.default_rng([seed, repeat]))
+            )
+        )
         for repeat in range(repeats)
     ]
     terms = ["groups together"] * (dataset.groups is not None)
@@ -212,7 +222,9 @@ def _second_largest(counts: np.ndarray) -> int:
 
 
 def _class_name(dataset: Dataset, label: int) -> str:
-    return f"class {dataset.classes[label]!r}" if dataset.classes else ("negative", "positive")[label]
+    return (
+        f"class {dataset.classes[label]!r}" if dataset.classes else ("negative", "positive")[label]
+    )
 
 
 def _counted(count: int, noun: str) -> str:

@@ -1,0 +1,133 @@
+"""Tests a table for related rows, which shuffled folds would put on both sides of a split."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from imbbench.data.candidates import ROW_ORDER, Candidate, candidates
+from imbbench.data.dataset import Dataset
+from imbbench.data.forward import Spans, forward_folds
+from imbbench.data.partition import by_size, is_chained, linked, most_folds, numbered
+from imbbench.data.probe import Probe
+from imbbench.data.sample import is_category
+
+_LEAST_GAP, _DEVIATIONS = 0.05, 3
+_FEWEST_ROUNDS, _MOST_ROUNDS, _ROWS_TO_SPEND = 3, 8, 8_000
+
+
+@dataclass(frozen=True, eq=False)
+class _Trial:
+    """A probe's scores, one a round, with the candidate regrouped at random and kept together."""
+
+    probe: Probe
+    at_random: tuple[float, ...] = ()
+    together: tuple[float, ...] = ()
+
+    def extended(self) -> _Trial:
+        at_random, together = self.probe.at_random(), self.probe.together()
+        return _Trial(self.probe, (*self.at_random, at_random), (*self.together, together))
+
+    @property
+    def gap(self) -> float:
+        return float(np.mean(self.at_random) - np.mean(self.together))
+
+    @property
+    def deviation(self) -> float:
+        return float(np.std(self.at_random, ddof=1))
+
+
+def examine(dataset: Dataset, seed: int = 0) -> tuple[Dataset, tuple[str, ...]]:
+    """The data set, with groups or a time if its rows need them, and a caution for each.
+
+    A candidate needs them if keeping it together costs a small forest over 0.05 of average
+    precision, and over three standard deviations of what regrouping at random gives.
+    """
+    if np.ptp(dataset.y) == 0 or dataset.X.shape[1] == 0:
+        return dataset, ()
+    rng = np.random.default_rng(seed)
+    cautions: list[str] = []
+    remaining = candidates(dataset)
+    while remaining:
+        trials = [_Trial(Probe(dataset, candidate, rng)).extended() for candidate in remaining]
+        trials = [trial for trial in trials if trial.gap > _LEAST_GAP]
+        if not trials:
+            break
+        # Several candidates often show one cause; the order of preference then names it best.
+        widest = max(trial.gap for trial in trials)
+        chosen = next(trial for trial in trials if trial.gap >= 0.8 * widest)
+        remaining = [trial.probe.candidate for trial in trials if trial is not chosen]
+        if confirmed := _confirmed(chosen):
+            dataset, caution = _stricter(dataset, confirmed)
+            cautions.append(caution)
+            remaining = [other for other in remaining if other.time is None or dataset.time is None]
+    return dataset, tuple(cautions)
+
+
+def _confirmed(trial: _Trial) -> _Trial | None:
+    """The trial after more rounds, if its gap holds. Small samples are noisier, and get more."""
+    rounds = np.clip(_ROWS_TO_SPEND // len(trial.probe.y), _FEWEST_ROUNDS, _MOST_ROUNDS)
+    while len(trial.together) < rounds and trial.gap > _LEAST_GAP:
+        trial = trial.extended()
+    return trial if trial.gap > max(_LEAST_GAP, _DEVIATIONS * trial.deviation) else None
+
+
+def _stricter(dataset: Dataset, trial: _Trial) -> tuple[Dataset, str]:
+    """The data set with folds that keep the trial's candidate together, and the caution."""
+    candidate = trial.probe.candidate
+    name = candidate.name
+    if candidate.time is not None:
+        stricter = replace(dataset, time=candidate.time, dated=name != ROW_ORDER)
+        related, kept = f"Rows that are neighbours in {name}", "stretches of it"
+        remedy = f"The folds go forward in {name}"
+    else:
+        stricter = replace(dataset, groups=_groups(dataset, candidate))
+        related, kept = f"Rows with the same {name}", "they"
+        remedy = f"The folds keep each {name} together"
+    finding = (
+        f"{related} are related: a trial forest's average precision is "
+        f"{np.mean(trial.at_random):.2f} when they are shuffled, "
+        f"but {np.mean(trial.together):.2f} when {kept} stay together."
+    )
+    if not _can_be_split(stricter, dataset):
+        option = "--group" if candidate.time is None else "--time"
+        return dataset, (
+            f"{finding} No folds allow both that and the present groups or time, so the scores "
+            f"may be too high; try {option} on it alone."
+        )
+    if _only_names_rows(dataset, trial):
+        stricter = replace(stricter, X=dataset.X.drop(columns=name))
+        remedy += ", and it is no feature"
+    return stricter, f"{finding} {remedy}; --split shuffled overrides this."
+
+
+def _groups(dataset: Dataset, candidate: Candidate) -> np.ndarray:
+    if dataset.groups is None:
+        return candidate.units
+    return linked(numbered(dataset.groups), candidate.units)
+
+
+def _can_be_split(stricter: Dataset, before: Dataset) -> bool:
+    y, groups = by_size(stricter.y), stricter.groups
+    if groups is None:
+        return True
+    groups = numbered(groups)
+    if before.groups is not None and is_chained(groups, numbered(before.groups)):
+        return False
+    if stricter.time is None:
+        return most_folds(y, groups) > 1
+    return bool(forward_folds(y, stricter.time, groups, 2, Spans(), np.random.default_rng(0)))
+
+
+def _only_names_rows(dataset: Dataset, trial: _Trial) -> bool:
+    """Whether the key is a feature that says nothing of unseen groups, unlike a fixed income."""
+    probe, name = trial.probe, trial.probe.candidate.name
+    if name not in dataset.X or name == dataset.amount or dataset.X.shape[1] == 1:
+        return False
+    column = dataset.X[name]
+    if is_category(column):
+        return True
+    if (column % 1 > 0).any():
+        return False
+    return probe.candidate.coarse or (
+        probe.together(without_column=True) > np.mean(trial.together) - _LEAST_GAP
+    )
