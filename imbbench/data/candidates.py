@@ -18,6 +18,8 @@ from imbbench.data.sample import is_category
 ROW_ORDER = "the row order"
 # The fewest values of a key, and the largest share of the rows that one of them may hold.
 _ANY_KEY, _FINE_KEY = (10, 0.2), (30, 0.03)
+# Most features with few values are grades or categories, which fix far less of the label.
+_COARSE_LIKENESS = 0.3
 _MOST_KEYS, _MOST_CLOCKS = 3, 2
 _STRETCHES, _NEIGHBOURS, _PIECE_ROWS = 30, 16, 256
 _SLABS, _SLAB_ROWS = 20, 10_000
@@ -59,22 +61,24 @@ def candidates(dataset: Dataset) -> list[Candidate]:
 
 def _keys(dataset: Dataset, y: np.ndarray) -> list[Candidate]:
     rows = _slabs(len(y))
-    scored = []
-    for name, values, ordered in _columns(dataset):
-        likeness = _likeness(_units(values[rows]), y[rows], ordered)
-        if likeness:
-            scored.append((name not in dataset.keys, -likeness, name, values))
+    columns = [
+        (name, values, likeness)
+        for name, values, ordered in _columns(dataset)
+        if (likeness := _likeness(_units(values[rows]), y[rows], ordered))
+    ]
+    columns.sort(key=lambda column: (column[0] not in dataset.keys, -column[2]))
     found: list[Candidate] = []
-    for is_feature, _, name, values in sorted(scored, key=lambda entry: entry[:2]):
+    for name, values, likeness in columns:
         units = _units(values)
         sizes = np.bincount(units)
-        fine = _fits(sizes, *_FINE_KEY)
-        # A fraction with few values is a setting or a grade, not a name.
-        if not (fine or (_fits(sizes, *_ANY_KEY) and not np.any(values % 1 > 0))):
+        if not _fits(sizes, *_ANY_KEY):
+            continue
+        coarse = name not in dataset.keys and not _fits(sizes, *_FINE_KEY)
+        if coarse and (likeness < _COARSE_LIKENESS or np.any(values % 1 > 0)):
             continue
         same = any(np.array_equal(numbered(units), numbered(key.units)) for key in found)
         if not same and not _within_groups(units, dataset.groups):
-            found.append(Candidate(name, units, units, coarse=is_feature and not fine))
+            found.append(Candidate(name, units, units, coarse=coarse))
         if len(found) == _MOST_KEYS:
             break
     return found

@@ -1,7 +1,6 @@
-"""Scores a small forest on folds that keep a candidate together, and on folds that do not."""
+"""Scores a quick model on folds that keep a candidate together, and on folds that do not."""
 
 import numpy as np
-from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.metrics import average_precision_score
 
 from imbbench.data.candidates import Candidate
@@ -22,14 +21,27 @@ from imbbench.data.partition import (
 from imbbench.data.sample import Sample, as_numbers
 
 _SAMPLE_ROWS, _FEWEST_PIECES = 4_000, 200
-_FOLDS, _TREES, _MOST_TRIED_COLUMNS = 3, 12, 16
-_FEWEST_CLASS_ROWS = 10
+_FEWEST_CLASS_ROWS, _MOST_CLASSES = 10, 3
+_FOLDS, _TREES, _BINS = 3, 20, 127
+_BOOSTING = {
+    "objective": "binary",
+    "learning_rate": 0.2,
+    "num_leaves": 48,
+    "min_data_in_leaf": 2,
+    "min_data_in_bin": 1,
+    "lambda_l2": 1,
+    "feature_fraction": 0.7,
+    "num_threads": 1,
+    "deterministic": True,
+    "force_col_wise": True,
+    "verbosity": -1,
+}
 
 
 class Probe:
     """A sample of a data set in which the candidate's units are whole, ready to be scored.
 
-    The score is the mean average precision of the classes other than the largest.
+    The score is the mean average precision of up to three classes other than the largest.
     """
 
     def __init__(self, dataset: Dataset, candidate: Candidate, rng: np.random.Generator) -> None:
@@ -43,9 +55,11 @@ class Probe:
         self.units = numbered(candidate.units[rows])
         self.groups = None if dataset.groups is None else numbered(dataset.groups[rows])
         self.time = None if dataset.time is None else dataset.time[rows]
-        self.others = dataset.X.columns != candidate.name
+        self.is_key = dataset.X.columns == candidate.name
         enough = np.bincount(self.y) >= _FEWEST_CLASS_ROWS
-        self.classes = 1 + np.flatnonzero((enough & (units_per_class(self.y, self.units) > 1))[1:])
+        classes = 1 + np.flatnonzero((enough & (units_per_class(self.y, self.units) > 1))[1:])
+        spaced = np.linspace(0, len(classes) - 1, min(len(classes), _MOST_CLASSES))
+        self.classes = classes[spaced.astype(np.intp)]
 
     def together(self, *, without_column: bool = False) -> float:
         """The score on new folds that keep each unit on one side; NaN if there can be none."""
@@ -59,24 +73,21 @@ class Probe:
         return self._score(units, False)
 
     def _score(self, units: np.ndarray, without_column: bool) -> float:
-        X = self.X[:, self.others] if without_column or self.candidate.coarse else self.X
-        if not len(self.classes) or not X.shape[1]:
+        used = ~self.is_key | (not without_column and not self.candidate.coarse)
+        if not len(self.classes) or not used.any():
             return np.nan
-        scores = []
+        # A model can tell a key's values apart only if each has a bin of its own.
+        bins = np.where(self.is_key, _SAMPLE_ROWS, _BINS)[used].tolist()
+        X, scores = self.X[:, used], []
         for train, test in self._folds(units):
-            forest = ExtraTreesClassifier(
-                _TREES,
-                max_features=min(X.shape[1], _MOST_TRIED_COLUMNS),
-                random_state=int(self.rng.integers(2**31)),
-            ).fit(X[train], self.y[train])
-            chances = np.zeros((len(test), self.y.max() + 1))
-            chances[:, forest.classes_] = forest.predict_proba(X[test])
-            scores += [
-                average_precision_score(
-                    self.y[test] == label, chances[:, label], sample_weight=self.weights[test]
-                )
-                for label in np.intersect1d(self.classes, self.y[test])
-            ]
+            for label in self.classes:
+                wanted = self.y == label
+                if holds_two_classes(wanted.astype(np.int8), (train, test)):
+                    found = _boosted(X[train], wanted[train], X[test], bins)
+                    weights = self.weights[test]
+                    scores.append(
+                        average_precision_score(wanted[test], found, sample_weight=weights)
+                    )
         return float(np.mean(scores)) if scores else np.nan
 
     def _folds(self, units: np.ndarray) -> list[TrainTest]:
@@ -90,7 +101,17 @@ class Probe:
             pairs = []
         if self.groups is not None:
             pairs = [groups_apart(y, self.groups, pair, rng) for pair in pairs]
-        return [pair for pair in pairs if holds_two_classes(y, pair)]
+        return pairs
+
+
+def _boosted(X: np.ndarray, y: np.ndarray, tested: np.ndarray, bins: list[int]) -> np.ndarray:
+    """The tested rows' scores from a few deep boosted trees, which are free to memorise."""
+    # Only tables with a candidate wait for this import.
+    import lightgbm
+
+    settings = {**_BOOSTING, "max_bin_by_feature": bins}
+    model = lightgbm.train(settings, lightgbm.Dataset(X, y), _TREES)
+    return np.asarray(model.predict(tested, num_threads=1))
 
 
 def _whole_pieces(y: np.ndarray, pieces: np.ndarray, rng: np.random.Generator) -> np.ndarray:

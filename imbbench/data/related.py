@@ -11,7 +11,7 @@ from imbbench.data.partition import by_size, is_chained, linked, most_folds, num
 from imbbench.data.probe import Probe
 from imbbench.data.sample import is_category
 
-_LEAST_GAP, _DEVIATIONS = 0.05, 3
+_LEAST_GAP, _LEAST_GAP_IF_HALVED, _DEVIATIONS = 0.05, 0.02, 3
 _FEWEST_ROUNDS, _MOST_ROUNDS, _ROWS_TO_SPEND = 3, 8, 8_000
 
 
@@ -32,15 +32,19 @@ class _Trial:
         return float(np.mean(self.at_random) - np.mean(self.together))
 
     @property
+    def is_wide(self) -> bool:
+        return bool(self.gap > np.clip(np.mean(self.together), _LEAST_GAP_IF_HALVED, _LEAST_GAP))
+
+    @property
     def deviation(self) -> float:
-        return float(np.std(self.at_random, ddof=1))
+        return float(np.std([self.at_random, self.together], axis=1, ddof=1).max())
 
 
 def examine(dataset: Dataset, seed: int = 0) -> tuple[Dataset, tuple[str, ...]]:
     """The data set, with groups or a time if its rows need them, and a caution for each.
 
-    A candidate needs them if keeping it together costs a small forest over 0.05 of average
-    precision, and over three standard deviations of what regrouping at random gives.
+    A candidate needs them if keeping it together costs a quick model over 0.05 of average precision
+    (or over 0.02 and half of it), and over three standard deviations of either score.
     """
     if np.ptp(dataset.y) == 0 or dataset.X.shape[1] == 0:
         return dataset, ()
@@ -49,7 +53,7 @@ def examine(dataset: Dataset, seed: int = 0) -> tuple[Dataset, tuple[str, ...]]:
     remaining = candidates(dataset)
     while remaining:
         trials = [_Trial(Probe(dataset, candidate, rng)).extended() for candidate in remaining]
-        trials = [trial for trial in trials if trial.gap > _LEAST_GAP]
+        trials = [trial for trial in trials if trial.is_wide]
         if not trials:
             break
         # Several candidates often show one cause; the order of preference then names it best.
@@ -66,9 +70,9 @@ def examine(dataset: Dataset, seed: int = 0) -> tuple[Dataset, tuple[str, ...]]:
 def _confirmed(trial: _Trial) -> _Trial | None:
     """The trial after more rounds, if its gap holds. Small samples are noisier, and get more."""
     rounds = np.clip(_ROWS_TO_SPEND // len(trial.probe.y), _FEWEST_ROUNDS, _MOST_ROUNDS)
-    while len(trial.together) < rounds and trial.gap > _LEAST_GAP:
+    while len(trial.together) < rounds and trial.is_wide:
         trial = trial.extended()
-    return trial if trial.gap > max(_LEAST_GAP, _DEVIATIONS * trial.deviation) else None
+    return trial if trial.is_wide and trial.gap > _DEVIATIONS * trial.deviation else None
 
 
 def _stricter(dataset: Dataset, trial: _Trial) -> tuple[Dataset, str]:
@@ -84,7 +88,7 @@ def _stricter(dataset: Dataset, trial: _Trial) -> tuple[Dataset, str]:
         related, kept = f"Rows with the same {name}", "they"
         remedy = f"The folds keep each {name} together"
     finding = (
-        f"{related} are related: a trial forest's average precision is "
+        f"{related} are related: a quick model's average precision is "
         f"{np.mean(trial.at_random):.2f} when they are shuffled, "
         f"but {np.mean(trial.together):.2f} when {kept} stay together."
     )

@@ -27,7 +27,7 @@ class Sample:
 
 
 def as_numbers(X: pd.DataFrame, rows: np.ndarray) -> np.ndarray:
-    """These rows as each column's ranks, with gaps lowest and levels in the order of their codes."""
+    """These rows as each column's ranks, with gaps lowest; levels rank by their codes."""
     values = np.empty((len(rows), X.shape[1]), dtype=np.float32, order="F")
     for place, (_, column) in enumerate(X.items()):
         part = column.iloc[rows]
