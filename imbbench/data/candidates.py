@@ -5,11 +5,12 @@ most columns are ruled out here, before any model is fitted.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from imbbench.data.copies import columns_of
 from imbbench.data.dataset import Dataset
 from imbbench.data.forward import block_starts, event_free_cuts
 from imbbench.data.partition import by_size, linked, numbered
@@ -36,6 +37,8 @@ class Candidate:
         time: For an order, each row's moment.
         coarse: It has so few values that it may be a plain category. It then counts as a key only
             if the other columns give its values away.
+        doubtful: It may be no more than a feature's values, or the table sorted by a feature.
+            Holding those out costs any model a little, so the evidence must be stronger.
     """
 
     name: str
@@ -43,6 +46,7 @@ class Candidate:
     pieces: np.ndarray
     time: np.ndarray | None = None
     coarse: bool = False
+    doubtful: bool = False
 
 
 def candidates(dataset: Dataset) -> list[Candidate]:
@@ -55,7 +59,7 @@ def candidates(dataset: Dataset) -> list[Candidate]:
         position = np.arange(len(y), dtype=np.float64)
         in_order = any((np.diff(c.time) >= 0).all() for c in found if c.time is not None)
         if not in_order and (order := _order(ROW_ORDER, position, y)):
-            found.append(order)
+            found.append(replace(order, doubtful=_is_sorted_by_a_feature(dataset.X)))
     return found
 
 
@@ -78,7 +82,7 @@ def _keys(dataset: Dataset, y: np.ndarray) -> list[Candidate]:
             continue
         same = any(np.array_equal(numbered(units), numbered(key.units)) for key in found)
         if not same and not _within_groups(units, dataset.groups):
-            found.append(Candidate(name, units, units, coarse=coarse))
+            found.append(Candidate(name, units, units, coarse=coarse, doubtful=coarse))
         if len(found) == _MOST_KEYS:
             break
     return found
@@ -112,6 +116,17 @@ def _order(name: str, clock: np.ndarray, y: np.ndarray) -> Candidate | None:
     run_start = earlier[cuts][np.searchsorted(cuts, moments, "right") - 1]
     stretches = numbered(run_start * _STRETCHES // len(y))
     return Candidate(name, stretches, numbered(earlier[moments] // _PIECE_ROWS), time)
+
+
+def _is_sorted_by_a_feature(X: pd.DataFrame) -> bool:
+    """Whether a column's values come in order, or like levels, each in one run of rows."""
+    for values in columns_of(X.iloc[:: 1 + len(X) // _SLAB_ROWS]):
+        steps = np.diff(values[np.isfinite(values)])
+        changes = np.count_nonzero(steps)
+        in_runs = changes < len(steps) / 2 and changes < len(np.unique(values))
+        if changes and (in_runs or (steps >= 0).all() or (steps <= 0).all()):
+            return True
+    return False
 
 
 def _likeness(units: np.ndarray, y: np.ndarray, ordered: bool) -> float:

@@ -2,9 +2,9 @@
 
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from numbers import Integral
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from sklearn.model_selection import check_cv
 from sklearn.utils import check_consistent_length, check_random_state
 
 from imbbench.data.context import FoldContext
-from imbbench.data.copies import Columns, columns_of, copy_units, row_hashes, row_ids, stay_together
+from imbbench.data.copies import Columns, columns_of, copy_units, row_ids, stay_together
 from imbbench.data.dataset import Copies
 from imbbench.data.forward import Spans, forward_folds
 from imbbench.data.partition import (
@@ -27,7 +27,6 @@ from imbbench.data.partition import (
     train_test_pairs,
     units_per_class,
 )
-from imbbench.data.preprocess import one_hot_blocks
 from imbbench.errors import Adaptation, InputError
 
 _USUAL_SPLITS = 5
@@ -35,23 +34,6 @@ _USUAL_SPLITS = 5
 
 class TooFewRows(InputError):
     """The rows allow no fold with two classes on each side."""
-
-
-@dataclass(frozen=True, eq=False)
-class _Followed:
-    """The hash, group and time of each row of an outer training fold."""
-
-    hashes: np.ndarray
-    groups: np.ndarray | None
-    time: np.ndarray | None
-
-    def positions(self, X: ArrayLike) -> np.ndarray:
-        """Where each row of X stands among these rows, or -1. Of copies, the first counts."""
-        hashes = row_hashes(_plain_columns(X))
-        if np.array_equal(hashes, self.hashes):
-            return np.arange(len(hashes))
-        distinct, first = np.unique(self.hashes, return_index=True)
-        return np.append(first, -1)[pd.Index(distinct).get_indexer(hashes)]
 
 
 @dataclass(frozen=True)
@@ -76,21 +58,10 @@ class InnerFolds:
     n_splits: int | None = _USUAL_SPLITS
     seed: int | None = None
     copies: Copies = "auto"
-    followed: _Followed | None = field(default=None, repr=False, kw_only=True)
 
     def __post_init__(self) -> None:
         if self.n_splits is not None and self.n_splits < 2:
             raise ValueError(f"cv must be at least 2 folds, not {self.n_splits}")
-
-    def following(self, X: ArrayLike, groups: np.ndarray | None, time: np.ndarray | None) -> Self:
-        """These folds, made to respect the groups and times of X's rows in any subset of them.
-
-        Rows are recognised by their values. Others, such as synthetic rows, follow only the rule
-        for copies.
-        """
-        if groups is None and time is None:
-            return self
-        return replace(self, followed=_Followed(row_hashes(_plain_columns(X)), groups, time))
 
     def split(
         self,
@@ -122,10 +93,6 @@ class InnerFolds:
             return len(self._pairs(X, y, groups, time, context))
         return _USUAL_SPLITS if self.n_splits is None else self.n_splits
 
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        # Immutable, and `clone` would otherwise copy the followed rows for every fit.
-        return self
-
     def _pairs(
         self,
         X: ArrayLike,
@@ -134,13 +101,7 @@ class InnerFolds:
         time: ArrayLike | None,
         context: FoldContext | None,
     ) -> list[TrainTest]:
-        if context is None:
-            context = FoldContext()
-            if self.followed is not None and groups is None:
-                context = FoldContext(self.followed.groups, self.followed.time)
-                context = context.take(self.followed.positions(X))
-            if isinstance(X, np.ndarray):
-                context = replace(context, categories=tuple(one_hot_blocks(X)))
+        context = context or FoldContext()
         context = replace(
             context,
             groups=context.groups if groups is None else np.asarray(groups),

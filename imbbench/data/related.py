@@ -11,7 +11,7 @@ from imbbench.data.partition import by_size, is_chained, linked, most_folds, num
 from imbbench.data.probe import Probe
 from imbbench.data.sample import is_category
 
-_LEAST_GAP, _LEAST_GAP_IF_HALVED, _DEVIATIONS = 0.05, 0.02, 3
+_LEAST_GAP, _GAP_IF_HALVED, _GAP_IF_DOUBTFUL, _DEVIATIONS = 0.05, 0.02, 0.2, 3
 _FEWEST_ROUNDS, _MOST_ROUNDS, _ROWS_TO_SPEND = 3, 8, 8_000
 
 
@@ -33,7 +33,8 @@ class _Trial:
 
     @property
     def is_wide(self) -> bool:
-        return bool(self.gap > np.clip(np.mean(self.together), _LEAST_GAP_IF_HALVED, _LEAST_GAP))
+        enough = _GAP_IF_DOUBTFUL if self.probe.candidate.doubtful else _LEAST_GAP
+        return bool(self.gap > np.clip(np.mean(self.together), _GAP_IF_HALVED, enough))
 
     @property
     def deviation(self) -> float:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -7,7 +8,8 @@ from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from imbbench import Dataset
-from imbbench.data.copies import columns_of, oversampled_rows, row_ids
+from imbbench.data.copies import columns_of, row_ids
+from imbbench.data.inner_folds import InnerFolds
 from imbbench.data.splits import make_split
 from imbbench_suites import keel
 
@@ -51,32 +53,6 @@ def test_rows_are_equal_by_value():
     assert row_ids(columns_of(X)).tolist() == [0, 0, 1, 1, 2, 3, 4]
 
 
-def test_no_keel_set_looks_oversampled():
-    assert [name for name in keel.NAMES if oversampled_rows(load(name).X, load(name).y).any()] == []
-
-
-def test_tables_of_a_few_coarse_columns_do_not_look_oversampled():
-    rng = np.random.default_rng(0)
-    for dataset in map(load, keel.NAMES):
-        for width in (1, 2, 3):
-            X = dataset.X.iloc[:, rng.choice(dataset.X.shape[1], width, replace=False)]
-            assert not oversampled_rows(X, dataset.y).any(), (dataset.name, list(X))
-
-
-def test_taiwan_does_not_look_oversampled(shared_data):
-    table = pd.read_csv(shared_data / "own-files" / "UCI_Credit_Card.csv").astype(float)
-    assert not oversampled_rows(table.iloc[:, 1:-1], table.iloc[:, -1].to_numpy()).any()
-
-
-def test_every_keel_set_is_recognised_once_balanced_by_copying():
-    for name in keel.NAMES:
-        dataset = oversampled(load(name), "balanced")
-        kept = ~oversampled_rows(dataset.X, dataset.y)
-        distinct = len(load(name).X[load(name).y == 1].drop_duplicates())
-        assert dataset.y[kept].sum() == distinct, name
-        assert kept[dataset.y == 0].all()
-
-
 @pytest.mark.parametrize("how", ["balanced", "doubled", "drawn"])
 @pytest.mark.parametrize("name", ["haberman", "car-good", "wisconsin"])
 def test_copied_rows_of_a_discrete_table_stay_together(name, how):
@@ -102,7 +78,36 @@ def test_oversampling_does_not_raise_the_score_of_an_integer_table():
     assert score(copied, copies="free") > score(original) + 0.15
 
 
-def test_the_copied_class_is_found_whichever_label_it_has():
-    dataset = oversampled(load("haberman"), "balanced")
-    surplus = oversampled_rows(dataset.X, dataset.y)
-    np.testing.assert_array_equal(oversampled_rows(dataset.X, 1 - dataset.y), surplus)
+@pytest.mark.parametrize("classes", [(), ("a", "b", "c")])
+def test_the_copied_class_is_found_whichever_label_it_has(classes):
+    copied = oversampled(load("haberman"), "balanced")
+    y = np.where(copied.y, 0, 1 + (copied.X.iloc[:, 0].to_numpy() > 60) * bool(classes))
+    assert "copies together" in make_split(replace(copied, y=y, classes=classes)).method
+
+
+def with_blank_rows(label):
+    """1,000 rows of which 300, all of one class, are the same."""
+    y = np.r_[np.full(300, label), np.arange(700) % 10 == 0].astype(int)
+    X = pd.DataFrame(np.random.default_rng(0).normal(size=(1000, 8))).add_prefix("x")
+    X.iloc[:300] = -1.0
+    X.iloc[-1] = X.iloc[-2]
+    return Dataset("table", X, y)
+
+
+def blanks_per_fold(pairs):
+    return sorted(int(np.count_nonzero(test < 300)) for _, test in pairs)
+
+
+def test_a_huge_set_of_identical_common_rows_is_shared_among_the_folds():
+    dataset = with_blank_rows(0)
+    split = make_split(dataset, repeats=2)
+    assert all(40 < count < 80 for count in blanks_per_fold((f.train, f.test) for f in split.folds))
+    assert all((998 in fold.test) == (999 in fold.test) for fold in split.folds)
+    assert "300 identical rows would fill a fold" in split.messages[0]
+    assert max(blanks_per_fold(InnerFolds(seed=0).split(dataset.X, dataset.y))) < 80
+
+
+@pytest.mark.parametrize(("label", "copies"), [(1, "auto"), (0, "together")])
+def test_it_stays_whole_if_it_is_rare_or_if_that_is_asked_for(label, copies):
+    folds = make_split(with_blank_rows(label), copies=copies).folds
+    assert blanks_per_fold((fold.train, fold.test) for fold in folds) == [0, 0, 0, 0, 300]

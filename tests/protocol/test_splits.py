@@ -121,36 +121,42 @@ def test_a_row_that_is_in_every_group_does_not_prevent_a_split():
 
 
 @quick
-@given(st.lists(st.integers(0, 1), min_size=6, max_size=60), st.integers(2, 6), st.randoms())
-def test_time_blocks_are_contiguous_and_cut_no_event(labels, folds, random):
-    y = np.array([0, *labels, 0])
-    events = np.count_nonzero(np.diff(y) == 1)
-    assume(events >= 2)
-    order = np.array(random.sample(range(len(y)), len(y)))
-    dataset = table(y[order], time=order.astype(float))
-    blocks = fold_of_row(make_split(dataset, folds=folds), dataset)[np.argsort(order)]
-    assert (np.diff(blocks) >= 0).all()
-    assert not (np.diff(blocks) & y[:-1] & y[1:]).any()
-    assert blocks.max() + 1 == min(folds, events)
+@given(st.lists(st.integers(1, 30), min_size=3, max_size=8), st.integers(2, 6), st.integers(0, 9))
+def test_every_class_is_spread_evenly_and_small_ones_cost_no_fold(sizes, folds, seed):
+    assume(sorted(sizes)[-2] >= folds)
+    y = np.repeat(np.arange(len(sizes)), sizes)
+    split = make_split(table(y, classes=tuple("abcdefgh"[: len(sizes)])), folds=folds, seed=seed)
+    counts = np.array([np.bincount(y[fold.test], minlength=len(sizes)) for fold in split.folds])
+    assert len(counts) == folds
+    assert counts.sum(axis=0).tolist() == sizes
+    assert np.ptp(counts, axis=0).max() <= 1
+    assert len(split.messages) == (min(sizes) < folds) + (min(sizes) == 1)
 
 
-def test_days_with_scattered_positives_make_even_blocks_of_whole_days():
+def test_classes_too_small_for_the_folds_are_named():
+    y = np.repeat(np.arange(4), [1, 40, 3, 20])
+    assert make_split(table(y, classes=("lone", "big", "few", "mid"))).messages == (
+        "table: some folds have no row of class 'lone' (1 row) to train on, "
+        "so every pipeline misses such rows there",
+        "table: some test folds have no row of class 'lone' (1 row) or class 'few' (3 rows); "
+        "there, means are over the other classes",
+    )
+
+
+def test_many_tiny_classes_do_not_heap_up_in_one_fold():
+    y = np.repeat(np.arange(52), [20, 20] + [1] * 50)
+    split = make_split(table(y, classes=tuple(map(str, range(52)))))
+    assert [len(fold.test) for fold in split.folds] == [18] * 5
+    assert "46 more classes" in split.messages[0]
+
+
+def test_groups_of_several_classes_stay_whole_and_are_spread_evenly():
     rng = np.random.default_rng(0)
-    days = rng.integers(50, size=10_000).astype(float)
-    dataset = table((rng.random(10_000) < 0.2).astype(int), time=days)
-    split = make_split(dataset, repeats=3)
-    assigned = fold_of_row(split, dataset)
-    assert share_folds(days, assigned)
-    np.testing.assert_allclose(np.bincount(assigned), 2000, rtol=0.12)
-    assert split.method == "5 time blocks"
-    assert len(split.folds) == 5
-    assert "one repeat, not 3" in split.messages[0]
-
-
-def test_groups_stay_whole_in_time_blocks():
-    time = np.arange(200.0)
-    dataset = table([0, 0, 0, 1] * 50, time=time, groups=np.arange(200) // 20 * 2 + time % 2)
-    assert share_folds(dataset.groups, fold_of_row(make_split(dataset), dataset))
+    groups, y = rng.integers(400, size=4000), rng.choice(4, 4000, p=[0.1, 0.7, 0.02, 0.18])
+    split = make_split(table(y, groups=groups, classes=tuple("abcd")))
+    for fold in split.folds:
+        assert not set(groups[fold.train]) & set(groups[fold.test])
+        np.testing.assert_allclose(np.bincount(y[fold.test]), np.bincount(y) / 5, rtol=0.2)
 
 
 def test_official_folds_are_used_as_published():
@@ -169,7 +175,7 @@ def test_official_folds_are_used_as_published():
         (table([0] * 9 + [1]), {}, "only one positive row"),
         (table([1, 1] + [0] * 20, [0, *range(21)]), {}, "only 1 distinct positive row"),
         (table([1, 1, 0, 0], groups=np.array([0, 0, 1, 2])), {}, "only 1 separate group"),
-        (table([0, 1, 1, 0], time=np.arange(4.0)), {}, "only 1 block"),
+        (table([0, 1, 1, 0], time=np.arange(4.0)), {}, "leaves no folds"),
         (table([0, 1] * 9), {"folds": 1}, "folds must be at least 2"),
         (table([0, 1] * 9), {"seed": -1}, "seed must be at least 0"),
         (table([0, 1] * 9), {"official": [([0, 1, 2], [2, 3])]}, "rows that it trains on"),
