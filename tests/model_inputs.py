@@ -1,11 +1,22 @@
 """Training and test rows for the tests of classifiers, combiners and features."""
 
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import numpy as np
 
+import imbbench
 from imbbench.data.preprocess import Preprocessor
 from imbbench.data.splits import make_split
+from imbbench.plugins.loading import load_registry
+from imbbench.runner.batching import job_of
+from imbbench.runner.evaluation.evaluate import evaluate
+from imbbench.runner.evaluation.staging import stage
+from imbbench.runner.evaluation.state import WorkerState
+from imbbench.runner.evaluation.task import Setup, Task
+from imbbench.spec.parse import parse
 from imbbench_suites import keel
 
 
@@ -17,6 +28,33 @@ def keel_fold(name):
     prepare = Preprocessor().fit(dataset.X.iloc[fold.train])
     X, y = prepare.transform(dataset.X), dataset.y.astype(int)
     return X[fold.train], y[fold.train], X[fold.test], y[fold.test]
+
+
+class Plugin:
+    """A plugin whose hook is `register(registry)`."""
+
+    def __init__(self, register):
+        self.register = register
+
+    @imbbench.hookimpl
+    def imbbench_register(self, registry):
+        self.register(registry)
+
+
+def evaluated(dataset, split, specs, register=lambda registry: None, costs=None):
+    """The outcomes on the split's last fold, as a worker makes them, but in this process."""
+    registry = load_registry([Plugin(register)])
+    jobs = tuple(job_of(parse(spec, registry)) for spec in specs)
+    with (
+        patch("imbbench.runner.evaluation.state.load_registry", return_value=registry),
+        patch("imbbench.runner.evaluation.state.event"),
+        TemporaryDirectory() as folder,
+    ):
+        state = WorkerState(Setup("test", (), {}, "none", 600, costs), lambda message: None)
+        stage(dataset, split, Path(folder, "staged"))
+        task = Task(dataset.name, Path(folder, "staged"), len(split.folds) - 1, jobs)
+        outcomes = {outcome.spec: outcome for outcome in evaluate(task, state)}
+    return [outcomes[job.spec] for job in jobs]
 
 
 def awkward_tables():

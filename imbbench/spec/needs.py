@@ -6,6 +6,7 @@ from imbbench.errors import InputError
 from imbbench.spec.build import Context, build_step
 from imbbench.spec.factories import DOTTED
 from imbbench.spec.steps import Spec, Step
+from imbbench.toolkit.samplers import SampleAdapter
 
 
 def needs_amount(spec: Spec) -> bool:
@@ -46,7 +47,8 @@ def _takes_many(step: Step) -> bool:
     if not (step.method.multiclass or step.method.owner == DOTTED):
         return False
     try:
-        tags = get_tags(build_step(step, Context(seed=0)))
+        built = build_step(step, Context(seed=0))
+        tags = get_tags(built.sampler if isinstance(built, SampleAdapter) else built)
     except AttributeError:
         return step.method.multiclass
     except Exception:

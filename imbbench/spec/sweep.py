@@ -21,12 +21,12 @@ def with_parameter(
     """
     if all(step.method.name != step_name for step in spec.walk()):
         return None
-    setting = parse_value(value, registry)
 
     def in_step(step: Step) -> Step:
         params = map_specs({**step.default_members, **step.params}, in_spec)
         if step.method.name == step_name:
-            params[parameter] = setting
+            is_metric = parameter in step.method.metric_parameters
+            params[parameter] = value.strip("\"' ") if is_metric else parse_value(value, registry)
         return replace(step, params=params)
 
     def in_spec(outer: Spec) -> Spec:

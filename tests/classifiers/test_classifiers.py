@@ -1,7 +1,11 @@
 import pickle
+import sys
+from functools import partial
 
 import numpy as np
 import pytest
+from lightgbm import LGBMClassifier
+from sklearn.datasets import load_wine
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import SVC
@@ -11,6 +15,7 @@ from xgboost import XGBClassifier
 import imbbench
 from imbbench import Adaptation
 from imbbench_methods.classifiers.adapted import KNN, SVM, NaiveBayes
+from imbbench_methods.classifiers.lgbm import LightGBM
 from imbbench_methods.classifiers.xgb import XGBoost
 from model_inputs import keel_fold
 
@@ -33,6 +38,7 @@ def scores(model, X):
         (NaiveBayes, GaussianNB, {}),
         (XGBoost, XGBClassifier, {}),
         (XGBoost, XGBClassifier, XGBOOST_SETTINGS),
+        (LightGBM, partial(LGBMClassifier, n_jobs=1, verbose=-1), {}),
     ],
 )
 def test_scores_and_labels_equal_the_librarys(name, ours, theirs, settings):
@@ -87,6 +93,35 @@ def test_xgboost_takes_any_two_labels(labels):
     np.testing.assert_array_equal(named.predict(test), np.array(labels)[plain.predict(test)])
 
 
+@pytest.mark.parametrize(
+    ("ours", "theirs"), [(XGBoost, XGBClassifier), (LightGBM, partial(LGBMClassifier, verbose=-1))]
+)
+def test_boosters_equal_the_librarys_on_three_classes(ours, theirs):
+    X, y = load_wine(return_X_y=True)
+    names = np.array(["a", "b", "c"])
+    ours, theirs = ours(20).fit(X[::2], names[y[::2]]), theirs(n_estimators=20).fit(X[::2], y[::2])
+    np.testing.assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), atol=1e-12)
+    np.testing.assert_array_equal(ours.predict(X), names[theirs.predict(X)])
+
+
+def test_catboost_equals_the_librarys_and_leaves_no_trace(tmp_path, monkeypatch, capfd):
+    catboost = pytest.importorskip("catboost")
+    monkeypatch.chdir(tmp_path)
+    X, y, test, _ = keel_fold("haberman")
+    ours = imbbench.pipeline("catboost(30)", seed=3)[-1].fit(X, y).predict_proba(test)
+    assert not list(tmp_path.iterdir())
+    assert capfd.readouterr() == ("", "")
+    assert X.flags.writeable and test.flags.writeable
+    theirs = catboost.CatBoostClassifier(30, random_seed=3, thread_count=1).fit(X.copy(), y)
+    np.testing.assert_array_equal(ours, theirs.predict_proba(test.copy()))
+
+
+def test_without_catboost_the_error_names_the_extra_and_the_python(monkeypatch):
+    monkeypatch.setitem(sys.modules, "catboost", None)
+    with pytest.raises(imbbench.InputError, match=r"\.\[catboost\].*Python 3\.14"):
+        imbbench.pipeline("catboost")
+
+
 def test_xgboost_refuses_a_bad_setting_before_any_data():
     XGBoost(max_depth=3).check_spec()
     with pytest.raises(ValueError, match="max_depth"):
@@ -137,7 +172,7 @@ def known_failures(estimator):
 
 @pytest.mark.filterwarnings("ignore")
 @parametrize_with_checks(
-    [KNN(), SVM(), NaiveBayes(), XGBoost(10)], expected_failed_checks=known_failures
+    [KNN(), SVM(), NaiveBayes(), XGBoost(10), LightGBM(10)], expected_failed_checks=known_failures
 )
 def test_estimator_checks(estimator, check):
     check(estimator)

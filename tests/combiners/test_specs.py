@@ -36,6 +36,7 @@ def test_awkward_tables_give_finite_scores(spec):
         rows = np.vstack([X, X + 0.5])
         assert np.isfinite(score(rows)).all(), name
         assert set(model.predict(rows)) <= {0, 1}, name
+        np.testing.assert_allclose(score(rows[-1:]), score(rows)[-1:], atol=1e-9, err_msg=name)
 
 
 @pytest.mark.parametrize(

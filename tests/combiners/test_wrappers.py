@@ -16,6 +16,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 
 from imbbench import Adaptation
 from imbbench.data.preprocess import Preprocessor
+from imbbench.toolkit import Costs, FoldContext
 from imbbench_methods.combiners.calibration import Calibrated
 from imbbench_methods.combiners.search import Tuned
 from imbbench_methods.combiners.threshold import MinRisk, TunedThreshold
@@ -115,6 +116,50 @@ def test_calibration_equals_scikit_learns():
     X, y, test, _ = keel_fold("pima")
     theirs = CalibratedClassifierCV(SVC(), cv=FOLDS, ensemble=False).fit(X, y)
     assert_same_probabilities(Calibrated(SVC(), cv=FOLDS).fit(X, y), theirs, test)
+
+
+@pytest.mark.parametrize("method", ["sigmoid", "isotonic"])
+@pytest.mark.parametrize("member", [LogisticRegression(), GaussianNB()])
+def test_weighted_calibration_equals_scikit_learns(method, member):
+    X, y, test, _ = keel_fold("pima")
+    weights = np.random.default_rng(0).uniform(0.2, 3, len(y))
+    theirs = CalibratedClassifierCV(member, method=method, cv=FOLDS, ensemble=False)
+    ours = Calibrated(member, method=method, cv=FOLDS)
+    assert_same_probabilities(ours.fit(X, y, weights), theirs.fit(X, y, weights), test)
+
+
+def test_a_search_takes_a_metric_with_parameters():
+    X, y, _, _ = keel_fold("pima")
+    space, member = {"n_neighbors": [1, 2, 6, 21, 60]}, KNeighborsClassifier(1)
+    chosen = set()
+    for beta in (0.2, 5):
+        scorer = metrics.make_scorer(metrics.fbeta_score, beta=beta)
+        theirs = GridSearchCV(member, space, scoring=scorer, cv=FOLDS).fit(X, y)
+        ours = Tuned(member, space=space, scoring=f"f_beta({beta})", cv=FOLDS).fit(X, y)
+        assert ours.estimator_.n_neighbors == theirs.best_params_["n_neighbors"]
+        chosen.add(ours.estimator_.n_neighbors)
+    assert len(chosen) == 2
+
+
+def test_a_threshold_tuned_for_savings_is_the_cheapest_cut():
+    rng = np.random.default_rng(0)
+    X, amounts = rng.random((300, 1)), rng.exponential(40, 300)
+    y = (rng.random(300) < X[:, 0] / 2).astype(int)
+    context = FoldContext(amounts=amounts, costs=Costs(2, 15))
+    model = TunedThreshold(FirstColumn(), scoring="savings").fit(X, y, context)
+
+    def cost(alerts):
+        return 15 * alerts.sum() + 2 * amounts[(y == 1) & ~alerts].sum()
+
+    assert cost(model.predict(X) == 1) == min(cost(X[:, 0] >= cut) for cut in X[:, 0])
+
+
+def test_min_risk_follows_the_costs_with_and_without_amounts():
+    X = pd.DataFrame({"p": [0.04, 0.06, 0.3, 0.3], "value": [100, 100, 5, 50]})
+    y, context = [0, 1, 0, 1], FoldContext(costs=Costs(19, 1))
+    assert MinRisk(FirstColumn()).fit(X, y, context).predict(X).tolist() == [0, 1, 1, 1]
+    priced = MinRisk(FirstColumn(), amount="value").fit(X, y, FoldContext(costs=Costs(2, 10)))
+    assert priced.predict(X).tolist() == [0, 1, 0, 1]
 
 
 def test_calibration_undoes_a_samplers_bias():

@@ -63,6 +63,11 @@ class CentresTheBatch(BaseEstimator):
         return X - X.mean(axis=0)
 
 
+class NumbersItsOwnClasses(GaussianNB):
+    def predict(self, X):
+        return self.predict_proba(X).argmax(axis=1)
+
+
 BROKEN = [
     ("sampler", NoPair, "contract"),
     ("classifier", UpsideDown, "contract"),
@@ -72,6 +77,7 @@ BROKEN = [
     ("sampler", SMOTE, "tiny_minority"),
     ("sampler", DividesBySpread, "constant_columns"),
     ("features", CentresTheBatch, "independent_rows"),
+    ("classifier", NumbersItsOwnClasses, "multiclass"),
 ]
 
 
@@ -80,7 +86,7 @@ def test_a_broken_plugin_fails_just_the_check_that_it_breaks(kind, factory, chec
     class Plugin:
         @imbbench.hookimpl
         def imbbench_register(self, registry):
-            getattr(registry, kind)("broken", factory)
+            getattr(registry, kind)("broken", factory, multiclass=check == "multiclass")
 
     assert [f.check for f in run_checks("broken", plugins=[Plugin()]) if f.problem] == [check]
     with pytest.raises(AssertionError, match=check):
@@ -91,6 +97,7 @@ def test_a_broken_plugin_fails_just_the_check_that_it_breaks(kind, factory, chec
 def test_every_built_in_passes(name):
     if cause := missing_requirement(METHODS[name]):
         pytest.skip(cause)
+    name = {"catboost": "catboost(20)"}.get(name, name)
     assert [(f.check, f.problem) for f in run_checks(name)] == [(check, "") for check in CHECKS]
 
 

@@ -11,8 +11,9 @@ import imbbench
 from imbbench.plugins.loading import load_registry
 from imbbench.spec.cross import cross, uncross
 from imbbench.spec.parse import parse, parse_step, split_list
-from imbbench.spec.spelling import respell
+from imbbench.spec.spelling import respell, split_chain
 from imbbench.spec.steps import text_of
+from imbbench.spec.sweep import with_parameter
 from imbbench_suites import keel
 
 REGISTRY = load_registry()
@@ -118,6 +119,35 @@ def test_a_crossed_sampler_goes_inside_inner_folds_and_comes_out_again(model, cr
     pca, smote = parse_step("pca", "features", REGISTRY), parse_step("smote", "sampler", REGISTRY)
     assert cross(pca, smote, parse(model, REGISTRY)).text == crossed
     assert tuple(map(text_of, uncross(parse(crossed, REGISTRY)))) == ("pca", "smote", model)
+
+
+def test_a_chain_of_samplers_is_crossed_as_one():
+    chain = parse_step("smote(1e+16) + enn", "sampler", REGISTRY)
+    spec = cross(None, chain, parse("calibrated(svm)", REGISTRY))
+    assert spec.text == f"calibrated({chain.text}+svm)"
+    assert text_of(uncross(spec)[1]) == chain.text
+    assert split_chain(chain.text) == ("smote(sampling_strategy=1e+16)", "enn")
+
+
+@pytest.mark.parametrize(
+    ("spec", "setting", "expected"),
+    [
+        ("smote+enn+knn(3)", "knn n_neighbors 7", "smote+enn+knn(n_neighbors=7)"),
+        ("enn+smote+knn", "smote k_neighbors 2", "enn+smote(k_neighbors=2)+knn"),
+        ("voting", "knn p 1", "voting([knn(p=1), decision_tree, random_forest])"),
+        ("tuned(knn)", "tuned scoring f_beta(2)", 'tuned(knn, scoring="f_beta(2)")'),
+        ("bagging", "bagging estimator knn", "bagging(estimator=knn)"),
+        ("svm", "knn p 1", None),
+    ],
+)
+def test_a_parameter_is_set_wherever_its_step_stands(spec, setting, expected):
+    changed = with_parameter(parse(spec, REGISTRY), *setting.split(), REGISTRY)
+    assert (changed and changed.text) == expected
+
+
+def test_a_swept_parameter_is_checked():
+    with pytest.raises(imbbench.InputError, match="did you mean n_neighbors"):
+        with_parameter(parse("knn", REGISTRY), "knn", "neighbors", "3", REGISTRY)
 
 
 def test_lists_split_at_their_own_commas_only():

@@ -23,9 +23,7 @@ def stage(dataset: Dataset, split: Split, path: Path) -> None:
             replace(fold, train=fold.train.astype(np.uint32), test=fold.test.astype(np.uint32))
             for fold in split.folds
         ]
-        pickle.dump(
-            (header, folds, getattr(split, "gap", 0.0), list(dataset.X.columns)), file, protocol=5
-        )
+        pickle.dump((header, folds, split.gap, list(dataset.X.columns)), file, protocol=5)
         for _, column in dataset.X.items():
             categorical = isinstance(column.dtype, pd.CategoricalDtype)
             pickle.dump(column.array if categorical else column.to_numpy(), file, protocol=5)

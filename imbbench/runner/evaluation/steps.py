@@ -123,7 +123,8 @@ def _labels(output: Any, what: str, allowed: np.ndarray) -> np.ndarray:
     labels, classes = np.asarray(output), np.flatnonzero(allowed)
     if labels.ndim == 2 and labels.shape[1] == 1:
         labels = labels[:, 0]
-    if labels.ndim != 1 or not np.isin(labels, classes).all():
+    # np.isin takes longer than a small model's `predict`.
+    if labels.ndim != 1 or not set(labels.tolist()) <= set(classes.tolist()):
         raise BadOutput(f"returned {what} that are not one {_listed(classes, 'or')} a row")
     return labels.astype(np.int64)
 

@@ -24,6 +24,9 @@ class KNN(KNeighborsClassifier):
 
     On a long table, neighbours are found only for the rows that have a minority row among them.
     The search is exact, and of two equally near rows the earlier counts.
+
+    >>> KNN(3).fit([[0], [1], [2], [9]], [0, 0, 1, 1]).predict_proba([[8]]).round(2)
+    array([[0.33, 0.67]])
     """
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
@@ -68,7 +71,11 @@ class KNN(KNeighborsClassifier):
 
 
 class SVM(SVC):
-    """`SVC`; scores and labels for the same rows share one pass over the support vectors."""
+    """`SVC`; scores and labels for the same rows share one pass over the support vectors.
+
+    >>> SVM().fit([[0], [1], [8], [9]], [0, 0, 1, 1]).predict([[7]]).tolist()
+    [1]
+    """
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         self._handover = Handover()
@@ -87,7 +94,11 @@ class SVM(SVC):
 
 
 class NaiveBayes(GaussianNB):
-    """`GaussianNB`; where every column is constant it gives the priors, not NaN."""
+    """`GaussianNB`; where every column is constant it gives the priors, not NaN.
+
+    >>> NaiveBayes().fit([[0], [1], [8], [9]], [0, 0, 1, 1]).predict([[7]]).tolist()
+    [1]
+    """
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         super().fit(X, y, sample_weight)
