@@ -10,9 +10,8 @@ from imbbench.plugins.registry import Registry
 if TYPE_CHECKING:
     from imbbench.api.comparing import compare
     from imbbench.api.functions import leaderboard, pipeline, run, study
+    from imbbench.api.results import Results, load
     from imbbench.data.dataset import Dataset
-    from imbbench.store.reader import load
-    from imbbench.store.results import Results
 
 __version__ = "0.1.0"
 __all__ = [
@@ -38,8 +37,8 @@ _LAZY = {
     "run": "imbbench.api.functions",
     "study": "imbbench.api.functions",
     "Dataset": "imbbench.data.dataset",
-    "load": "imbbench.store.reader",
-    "Results": "imbbench.store.results",
+    "load": "imbbench.api.results",
+    "Results": "imbbench.api.results",
 }
 
 

@@ -1,8 +1,8 @@
-"""The Python API: what the command line does, as functions."""
+"""`imbbench.run`, `study`, `pipeline` and `leaderboard`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from imbbench.errors import InputError, unknown
 from imbbench.plugins.loading import load_registry
@@ -15,40 +15,98 @@ if TYPE_CHECKING:
     from imbbench.data.dataset import Copies
     from imbbench.store.results import Results
 
+type Table = str | Path | pd.DataFrame
+type Texts = str | Sequence[str] | None
+
 DEFAULT_SITE = Path("imbbench-site")
 
 
 def run(
-    source: str | Path | pd.DataFrame | None = None,
+    source: Table | None = None,
     /,
     *,
+    config: str | Path | None = None,
+    suite: str | Path | None = None,
+    datasets: Texts = None,
+    exclude: Texts = None,
+    data: Table | Sequence[Table] | None = None,
+    X: Any = None,
+    y: Any = None,
+    target: str | None = None,
+    positive: object = None,
+    drop: Texts = None,
+    keep: Texts = None,
+    categorical: Texts = None,
+    group: str | None = None,
+    time: str | None = None,
+    amount: str | None = None,
+    header: bool | None = None,
+    allow_synthetic: bool | None = None,
+    pipelines: Texts | Mapping[str, Any] = None,
+    features: Texts = None,
+    samplers: Texts = None,
+    classifiers: Texts = None,
+    sweeps: Texts = None,
+    grid: Literal["default", "full"] | None = None,
+    baseline: object = None,
+    baseline_column: str | None = None,
+    test: Table | tuple[Any, Any] | None = None,
+    split: Literal["auto", "shuffled"] | None = None,
+    gap: str | float | None = None,
+    window: str | float | None = None,
+    horizon: str | float | None = None,
+    folds: int | Literal["official"] | None = None,
+    repeats: int | None = None,
+    seed: int | None = None,
+    scale: Literal["standard", "minmax", "none"] | None = None,
+    copies: Literal["auto", "together", "free"] | None = None,
+    metric: str | Callable[..., float] | None = None,
+    cost: str | None = None,
+    plugins: object = None,
+    jobs: int | None = None,
+    timeout: float | None = None,
+    scheduler: object = None,
+    retry_failed: bool | None = None,
+    with_published: bool | None = None,
+    out: str | Path | None = None,
     site: bool = True,
     quiet: bool = False,
-    **options: Any,
 ) -> Results:
     """Run a benchmark, or resume it, and return its results.
 
+    The keywords are the flags of `imbbench run`, in the plural where a flag repeats. None leaves
+    one to `config`, or else to its default. These go beyond the flags:
+
     Args:
         source: A suite's name or TOML file, a data file, or a DataFrame.
+        X, y: The features and labels, in place of `data`. Without `out`, no file is left behind.
+        pipelines: Specs, or `{name: estimator}`. `baseline` takes an estimator too.
+        test: A file or DataFrame like `data`, or a pair `(X, y)`.
+        metric: A name, or `function(labels, scores, predictions)`. A function of two arguments
+            gets the predictions if its second is named like `y_pred`, and else the scores.
+        plugins: Files, or modules or other objects that have the hook.
+        scheduler: A Dask scheduler's address, or a `Client`.
         site: Whether to build the site in `out`/site.
         quiet: Whether to keep messages and progress off standard error.
-        options: The flags of `imbbench run`: `suite`, `datasets`, `exclude`, `data`, `target`,
-            `positive`, `drop`, `keep`, `keep_oversampled`,
-            `categorical`, `group`, `time`, `amount`, `header`,
-            `cost`, `pipelines`, `features`, `samplers`, `classifiers`, `grid`, `folds`,
-            `repeats`, `seed`, `scale`, `copies`, `metric`, `plugins`, `jobs`, `timeout`,
-            `scheduler` (an address or a Dask `Client`), `retry_failed`, `with_published`
-            and `out`.
     """
-    from imbbench.api.workflow import run_request
+    options = {name: value for name, value in locals().items() if value is not None}
+    for own in ("source", "config", "site", "quiet"):
+        options.pop(own, None)
+
+    from imbbench.api.live import with_live_objects
+    from imbbench.api.workflow import run_in_memory, run_request
+    from imbbench.runner.planning.config import configured
     from imbbench.runner.planning.request import Request
     from imbbench.runner.progress import Reporter
 
     if source is not None:
-        is_suite = isinstance(source, str | Path) and Path(source).suffix.lower() in ("", ".toml")
-        name = "suite" if is_suite else "data"
+        named = isinstance(source, str | Path) and Path(source).suffix.lower() in ("", ".toml")
+        name = "suite" if named else "data"
         if options.setdefault(name, source) is not source:
             raise InputError(f"{name} is given twice")
+    options = with_live_objects(configured(config, options))
+    if X is not None and "out" not in options:
+        return run_in_memory(Request.of(**options), Reporter(quiet))
     return run_request(Request.of(**options), Reporter(quiet), site).results
 
 
@@ -84,6 +142,7 @@ def pipeline(
     scale: str = "standard",
     copies: Copies = "auto",
     amount: str | None = None,
+    cost: str | None = None,
     plugins: Sequence[object] = (),
 ) -> Pipeline:
     """An unfitted imbalanced-learn pipeline, preprocessing included.
@@ -92,15 +151,17 @@ def pipeline(
 
     Args:
         copies: Whether identical rows share an inner fold.
-        amount: The column that `min_risk` reads.
+        amount, cost: What prices a mistake, for methods such as `min_risk`.
     """
     from imbbench.data.preprocess import SCALES
+    from imbbench.metrics.costs import Costs
     from imbbench.spec.build import Context, build_pipeline, check_buildable
     from imbbench.spec.parse import parse
 
     if scale not in SCALES:
         raise unknown("scale", scale, SCALES)
-    parsed, context = parse(spec, load_registry(plugins)), Context(int(seed), scale, copies, amount)
+    parsed = parse(spec, load_registry(plugins))
+    context = Context(int(seed), scale, copies, amount, Costs.parse(cost) if cost else None)
     check_buildable(parsed, context, set())
     return build_pipeline(parsed, context)
 
@@ -122,9 +183,11 @@ def leaderboard(
     """
     from imbbench.api.published import published
     from imbbench.api.studies import all_published_findings
+    from imbbench.metrics.metric import find_metric
     from imbbench.site.build import build_site
     from imbbench.store.merge import merge
     from imbbench.store.reader import load
+    from imbbench.store.rescoring import with_metric
     from imbbench.store.results import Results
 
     findings = []
@@ -134,6 +197,9 @@ def leaderboard(
     else:
         registry = load_registry()
         results, findings = published(registry), all_published_findings(registry)
+    if metric and metric not in results.metrics:
+        asked = find_metric(metric, load_registry())
+        results, metric = with_metric(results, asked), asked.name
     if site is None:
         folder = sources[0] if len(sources) == 1 else None
         is_folder = isinstance(folder, str | Path) and Path(folder).is_dir()

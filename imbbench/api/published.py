@@ -6,7 +6,7 @@ from typing import Any
 
 from imbbench.errors import InputError
 from imbbench.plugins.registry import Registry
-from imbbench.runner.planning.selection import find_suite, matching
+from imbbench.runner.planning.selection import find_suite, matching, members_named
 from imbbench.store.bundle import pack
 from imbbench.store.merge import check_comparable, check_protocol, check_same_data, merge, narrow
 from imbbench.store.reader import load
@@ -76,7 +76,7 @@ def _check_complete(results: Results, registry: Registry, excused: Collection[st
         if not (suites := [name for name in info.suites if name in registry.suites]):
             raise InputError(f"{info.name} was not run as part of a registered suite")
         for suite in suites:
-            names = matching(find_suite(suite, registry).datasets, list(registry.datasets))
+            names = [m.name for m in members_named(find_suite(suite, registry).datasets, registry)]
             suite_of |= {name: suite for name in names if name not in excused}
     stored = results.table.value_counts(["dataset", "pipeline"]).to_dict()
     for name, suite in suite_of.items():

@@ -11,6 +11,7 @@ from imbbench.analysis.claims import Findings, judge
 from imbbench.api.workflow import preview_request, run_request
 from imbbench.catalogue.study import Study, read_study
 from imbbench.errors import InputError, unknown
+from imbbench.metrics.metric import find_metric
 from imbbench.plugins.loading import load_registry
 from imbbench.plugins.registry import Registry
 from imbbench.runner.planning.request import Request, listed
@@ -19,6 +20,8 @@ from imbbench.site.build import build_study_site
 from imbbench.spec.spelling import respell
 from imbbench.store.bundle import pack
 from imbbench.store.reader import load
+from imbbench.store.rescoring import with_metric
+from imbbench.store.results import Results
 from imbbench.store.schema import BUNDLE_SUFFIX
 
 DEFAULT_OUT = Path("imbbench-studies")
@@ -64,10 +67,12 @@ def run_study(request: StudyRequest, reporter: Reporter) -> Findings:
     # What is wrong with the last experiment must not come to light hours into the first.
     for run in list(runs.values())[1:]:
         preview_request(run, Reporter(quiet=True))
-    results = {}
+    results: dict[str, Results] = {}
     for name, run in runs.items():
         reporter.say(f"Experiment {name}:")
         results[name] = run_request(run, reporter, site=False, ranked=False).own
+        for metric in study.metrics:
+            results[name] = with_metric(results[name], find_metric(metric, request.registry))
     findings = judge(study, results, request.command)
     build_study_site(findings, request.site)
     if request.submit:
@@ -109,9 +114,9 @@ def _find(name: str | Path, registry: Registry) -> Study:
 def _checked(request: StudyRequest) -> Study:
     from imbbench.spec.parse import parse
 
-    metrics = list(request.registry.metrics)
-    for metric in set(request.study.metrics) - set(metrics):
-        raise unknown("metric", metric, metrics)
+    for metric in request.study.metrics:
+        if (spelt := find_metric(metric, request.registry).name) != metric:
+            raise InputError(f"in a study, the metric {metric} must be spelt {spelt}")
     return request.study.respelt(cache(lambda text: parse(text, request.registry).text))
 
 

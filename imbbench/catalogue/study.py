@@ -7,6 +7,7 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from imbbench.catalogue.suite import RUN_KEYS
 from imbbench.catalogue.toml_file import checked, read_toml
 from imbbench.errors import InputError, unknown
 
@@ -17,10 +18,9 @@ _STUDY_KEYS = {
     **dict.fromkeys(("differences", "metrics"), tuple),
     **dict.fromkeys(("experiments", "claims"), list),
 }
-_EXPERIMENT_KEYS = {
-    **dict.fromkeys(("name", "suite", "folds", "scale", "copies", "cost"), str),
-    **dict.fromkeys(("datasets", "exclude", "pipelines"), tuple),
-    **dict.fromkeys(("repeats", "seed"), int),
+_PROTOCOL = ("folds", "repeats", "seed", "scale", "copies", "split", "gap", "window", "horizon")
+_EXPERIMENT_KEYS = {"name": str} | {
+    key: RUN_KEYS[key] for key in ("suite", "datasets", "exclude", "pipelines", "cost", *_PROTOCOL)
 }
 _CLAIM_KEYS = {
     "says": str,

@@ -16,11 +16,24 @@ _SUITE_KEYS = {
     "tables": list,
     "grids": dict,
     "grids_from": str,
+    "run": dict,
 }
 _TABLE_KEYS = {
-    **dict.fromkeys(("path", "target", "positive", "group", "time", "amount"), str),
-    **dict.fromkeys(("drop", "categorical", "keep"), tuple),
-    **dict.fromkeys(("header", "keep_oversampled"), bool),
+    **dict.fromkeys(("target", "group", "time", "amount", "baseline_column"), str),
+    **dict.fromkeys(("positive", "drop", "categorical", "keep"), tuple),
+    **dict.fromkeys(("header", "allow_synthetic"), bool),
+}
+#: The keywords of `imbbench.run` that a file may hold.
+RUN_KEYS = {
+    **_TABLE_KEYS,
+    **dict.fromkeys(("suite", "test", "baseline", "grid", "metric", "cost", "out"), str),
+    **dict.fromkeys(("folds", "scale", "copies", "split", "gap", "window", "horizon"), str),
+    **dict.fromkeys(("datasets", "exclude", "data", "plugins", "sweeps"), tuple),
+    **dict.fromkeys(("pipelines", "features", "samplers", "classifiers"), tuple),
+    **dict.fromkeys(("repeats", "seed", "jobs"), int),
+    **dict.fromkeys(("retry_failed", "with_published"), bool),
+    "timeout": float,
+    "scheduler": str,
 }
 _CROSS_KEYS = {
     **dict.fromkeys(("pipelines", "features", "samplers", "classifiers"), tuple),
@@ -85,8 +98,21 @@ def read_suite(path: Path | str) -> Suite:
     return Suite(name, keys.get("summary", ""), keys.get("datasets", ()), tables, grids)
 
 
+def read_config(path: Path) -> dict[str, Any]:
+    """A suite file's `[run]` table. A file that names data or grids is that run's suite too."""
+    keys = read_toml(path, "config", _SUITE_KEYS)
+    options = checked(keys.get("run", {}), RUN_KEYS, f"{path}, [run]")
+    if keys.keys() & {"datasets", "tables", "grids", "grids_from"}:
+        if "suite" in options:
+            raise InputError(f"{path} is a suite itself, so its [run] cannot name another")
+        options["suite"] = path.name
+    if not options:
+        raise InputError(f"{path} has no [run] table, and names no data")
+    return options
+
+
 def _table(section: dict[str, Any], suite: Path, where: str) -> tuple[Path, TableOptions]:
-    keys = checked(section, _TABLE_KEYS, where)
+    keys = checked(section, {"path": str, **_TABLE_KEYS}, where)
     if "path" not in keys:
         raise InputError(f"{where}: needs a path")
     return suite.parent / Path(keys.pop("path")).expanduser(), TableOptions(**keys)

@@ -10,6 +10,7 @@ from imbbench.errors import InputError, unknown
 _DESCRIPTIONS = {
     str: "text in quotes",
     int: "a whole number",
+    float: "a number",
     bool: "true or false",
     tuple: 'a list of names, such as ["a", "b"]',
     list: "one or more [[sections]]",
@@ -49,4 +50,6 @@ def _converted(value: Any, wanted: type) -> Any:
         return None if None in names else names
     if wanted is str and isinstance(value, int | float):
         return str(value)
+    if wanted is float and type(value) is int:
+        return float(value)
     return value if type(value) is wanted else None

@@ -15,7 +15,7 @@ from imbbench.cli.browse import Plugins
 from imbbench.cli.results import WithPublished
 from imbbench.errors import InputError
 from imbbench.metrics.info import DEFAULT_METRIC
-from imbbench.runner.planning.request import DEFAULT_OUT, DEFAULT_TIMEOUT, Request
+from imbbench.runner.planning.request import DEFAULT_OUT, Request
 
 if TYPE_CHECKING:
     from imbbench.api.workflow import Finished
@@ -31,13 +31,18 @@ def _option(metavar: str, help: str, *flags: str) -> Any:
 
 
 Jobs = Annotated[int | None, _option("N", "Workers; by default, all cores.", "-j", "--jobs")]
-Timeout = Annotated[float, _option("SECONDS", "The limit for one pipeline on one fold.")]
+Timeout = Annotated[
+    float | None, _option("SECONDS", "The limit for one pipeline on one fold; by default, 3600.")
+]
 Scheduler = Annotated[Text, _option("ADDRESS", "Run on this Dask scheduler.")]
 RetryFailed = Annotated[bool, Option("--retry-failed", help="Run again what failed or timed out.")]
 DryRun = Annotated[bool, Option("--dry-run", help="Show what would run and what is stored.")]
 
 
 def run(
+    config: Annotated[
+        Text, _option("FILE.toml", "A file of these options; flags override it.")
+    ] = None,
     suite: Annotated[
         Text, _option("NAME|FILE.toml", "A suite; by default, quick.", "--suite")
     ] = None,
@@ -46,25 +51,35 @@ def run(
     ] = None,
     exclude: Annotated[Texts, _option("GLOB", "Leave data sets out.")] = None,
     data: Annotated[
-        Texts, _option("FILE", "Your own table: CSV, TSV, Parquet, xlsx, ARFF or KEEL .dat.")
+        Texts, _option("FILE", "Your own table: CSV, Parquet, xlsx, ARFF, LIBSVM, .dat or .mat.")
     ] = None,
     target: Annotated[Text, _option("COLUMN", "Its label.")] = None,
     positive: Annotated[
-        Text, _option("LABEL", "The positive class; by default, the rarer.")
+        Texts, _option("A,B|'>0'", "The positive labels; by default, the rarer of two.")
     ] = None,
     drop: Annotated[Texts, _option("COLUMN", "Leave a column out.")] = None,
     keep: Annotated[Texts, _option("COLUMN", "Use a column that looks like an ID.")] = None,
     categorical: Annotated[Texts, _option("COLUMN", "Read a column as categories.")] = None,
-    group: Annotated[Text, _option("COLUMN", "Rows that share its value share a fold.")] = None,
-    time: Annotated[Text, _option("COLUMN", "Split into blocks in this order.")] = None,
-    amount: Annotated[Text, _option("COLUMN", "The cost of missing each positive.")] = None,
     no_header: Annotated[
         bool, Option("--no-header", help="The first row is data; columns are 1, 2, 3, ...")
     ] = False,
-    keep_oversampled: Annotated[
-        bool,
-        Option("--keep-oversampled", help="Keep rows that an oversampler seems to have added."),
+    allow_synthetic: Annotated[
+        bool, Option("--allow-synthetic", help="Run a table that SMOTE seems to have filled.")
     ] = False,
+    split: Annotated[
+        Text, _option("auto|shuffled", "auto keeps rows together that prove to be related.")
+    ] = None,
+    group: Annotated[Text, _option("COLUMN", "Rows that share its value share a fold.")] = None,
+    time: Annotated[Text, _option("COLUMN", "Train on earlier rows, test on later.")] = None,
+    gap: Annotated[Text, _option("D", "Time left out before each test, such as 7d.")] = None,
+    window: Annotated[Text, _option("D", "How far back each fold trains.")] = None,
+    horizon: Annotated[Text, _option("D", "How long each fold's test lasts.")] = None,
+    test: Annotated[Text, _option("FILE", "Score the winner once on this held-out file.")] = None,
+    baseline: Annotated[Text, _option("SPEC", "The pipeline to beat.")] = None,
+    baseline_column: Annotated[
+        Text, _option("COLUMN", "The scores of the model in use, to beat.")
+    ] = None,
+    amount: Annotated[Text, _option("COLUMN", "The cost of missing each positive.")] = None,
     cost: Annotated[Text, _option("FN:FP", "The cost of a miss and of a false alarm.")] = None,
     pipelines: Annotated[
         Texts, _option("SPEC", "An exact pipeline, such as smote+xgboost.", "--pipeline")
@@ -74,40 +89,54 @@ def run(
     classifiers: Annotated[
         Texts, _option("N,..", "Classifiers and ensembles to cross.", "--classifier")
     ] = None,
-    grid: Annotated[str, _option("default|full", "The suite's grid of pipelines.")] = "default",
-    folds: Annotated[str, _option("N|official", "How many folds, or the published ones.")] = "5",
+    sweeps: Annotated[
+        Texts, _option("STEP.PARAMETER=V1,V2", "Run each of a parameter's values.", "--sweep")
+    ] = None,
+    grid: Annotated[Text, _option("default|full", "The suite's grid of pipelines.")] = None,
+    folds: Annotated[
+        Text, _option("N|official", "How many folds, by default 5, or the published ones.")
+    ] = None,
     repeats: Annotated[
         int | None, _option("N", "By default 1, or 3 on one table of under 20,000 rows.")
     ] = None,
-    seed: Annotated[int, _option("N", "Seeds the folds and every method.")] = 0,
-    scale: Annotated[str, _option("standard|minmax|none", "Scales the numbers.")] = "standard",
+    seed: Annotated[
+        int | None, _option("N", "Seeds the folds and every method; by default, 0.")
+    ] = None,
+    scale: Annotated[Text, _option("standard|minmax|none", "Scales the numbers.")] = None,
     copies: Annotated[
-        str, _option("auto|together|free", "Whether identical rows share a fold.")
-    ] = "auto",
-    metric: Annotated[str, _option("NAME", "The metric to rank by.")] = DEFAULT_METRIC,
+        Text, _option("auto|together|free", "Whether identical rows share a fold.")
+    ] = None,
+    metric: Annotated[
+        Text, _option("NAME", f"The metric to rank by; by default, {DEFAULT_METRIC}.")
+    ] = None,
     plugins: Plugins = None,
     jobs: Jobs = None,
-    timeout: Timeout = DEFAULT_TIMEOUT,
+    timeout: Timeout = None,
     scheduler: Scheduler = None,
     retry_failed: RetryFailed = False,
     dry_run: DryRun = False,
     with_published: WithPublished = False,
-    out: Annotated[Path, _option("DIR", "Where results are stored and resumed.")] = DEFAULT_OUT,
+    out: Annotated[
+        Path | None, _option("DIR", f"Where results are stored; by default, {DEFAULT_OUT}.")
+    ] = None,
 ) -> None:
     """Run a benchmark, or resume it, and build its site."""
-    options = dict(locals())
-    del options["dry_run"], options["no_header"]
-    request = Request.of(**options, header=not no_header)
+    # A switch that is off was not typed, and so leaves the config's value alone.
+    options = {name: value for name, value in locals().items() if value is not False}
+    for own in ("config", "dry_run", "no_header"):
+        options.pop(own, None)
 
     from imbbench.api.workflow import preview_request, run_request
+    from imbbench.runner.planning.config import configured
     from imbbench.runner.progress import Reporter
 
+    request = Request.of(**configured(config, options | {"header": False if no_header else None}))
     if dry_run:
         print(preview_request(request, Reporter()))
         return
     with resumable():
-        finished = run_request(request, Reporter())
-    _report(finished, request)
+        finished = run_request(request, Reporter(), announce=_print_verdict)
+    _close(finished, request)
 
 
 @contextmanager
@@ -124,14 +153,12 @@ def resumable() -> Iterator[None]:
         raise typer.Exit(INTERRUPTED) from None
 
 
-def _report(finished: Finished, request: Request) -> None:
+def _print_verdict(finished: Finished) -> None:
     from imbbench.analysis.verdict import summary
-    from imbbench.store.reader import history
-    from imbbench.store.records import current_cells
 
-    table, folder = finished.own.table, shlex.quote(str(request.out))
+    table, request = finished.own.table, finished.plan.request
     failed = table[table["status"] != "ok"]
-    if finished.index:
+    if table[request.metric].notna().any():
         newcomers = finished.own.pipelines if request.with_published else ()
         print(summary(finished.results, also=newcomers), end="\n\n")
     if len(failed):
@@ -139,13 +166,26 @@ def _report(finished: Finished, request: Request) -> None:
         print(
             f"{len(failed):,} of {len(table):,} fits failed ({timeouts:,} by timeout), such as "
             f"{failed['pipeline'].iloc[0]} on {failed['dataset'].iloc[0]}: "
-            f"{failed['note'].iloc[0]}\nTo read why: imbbench failures {folder}"
+            f"{failed['note'].iloc[0]}\n"
+            f"To read why: imbbench failures {shlex.quote(str(request.out))}"
         )
-    if len(failed) == len(table):
+    sys.stdout.flush()
+
+
+def _close(finished: Finished, request: Request) -> None:
+    from imbbench.store.reader import history
+    from imbbench.store.records import current_cells
+
+    own, metric = finished.own, finished.plan.request.metric
+    fitted = own.table[[not own.pipelines[spec].stored for spec in own.table["pipeline"]]]
+    if not (fitted["status"] == "ok").any():
         raise typer.Exit(NOTHING_SUCCEEDED)
-    if not finished.index:
-        raise InputError(f"the results are stored, but none has a value of {request.metric}")
+    if own.table[metric].isna().all():
+        raise InputError(f"the results are stored, but none has a value of {metric}")
     cells = current_cells(history(request.out))
-    if sum(map(len, cells.values())) > len(finished.own.datasets) * len(finished.own.pipelines):
+    if sum(map(len, cells.values())) > len(own.datasets) * len(own.pipelines):
+        folder = shlex.quote(str(request.out))
         print(f"To add the folder's earlier results to the site: imbbench leaderboard {folder}")
+    if finished.config:
+        print(f"To repeat: imbbench run --config {shlex.quote(str(finished.config))}")
     print(f"Site: {finished.index}")

@@ -8,7 +8,6 @@ from typer import Argument, Option
 
 from imbbench.cli.browse import Plugins
 from imbbench.cli.run import DryRun, Jobs, RetryFailed, Scheduler, Timeout, resumable
-from imbbench.runner.planning.request import DEFAULT_TIMEOUT
 
 
 def study(
@@ -28,7 +27,7 @@ def study(
     ] = None,
     plugins: Plugins = None,
     jobs: Jobs = None,
-    timeout: Timeout = DEFAULT_TIMEOUT,
+    timeout: Timeout = None,
     scheduler: Scheduler = None,
     retry_failed: RetryFailed = False,
     dry_run: DryRun = False,

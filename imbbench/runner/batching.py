@@ -19,7 +19,7 @@ LEAK_NOTE = "resampled before its inner folds, which may then hold relatives of 
 def job_of(spec: Spec) -> Job:
     features, sampler = (step.text if step else "" for step in (spec.features, spec.sampler))
     note = LEAK_NOTE if samples_before_inner_folds(spec) else ""
-    return Job(spec.text, features, sampler, spec.model.text, spec.model.method.raw_input, note)
+    return Job(spec.text, features, sampler, spec.model.text, spec.reads_table, note)
 
 
 def cost(data: Prepared) -> int:
@@ -46,7 +46,7 @@ def _divide(jobs: Sequence[Job], parts: int) -> list[tuple[Job, ...]]:
     """Jobs that share a feature step or a sampler stay together."""
     sharing: dict[str, list[Job]] = {}
     for job in jobs:
-        sharing.setdefault(job.features or job.sampler or job.spec, []).append(job)
+        sharing.setdefault(job.features or (*job.samplers, job.spec)[0], []).append(job)
     bins: list[list[Job]] = [[] for _ in range(min(parts, len(sharing)))]
     for group in sorted(sharing.values(), key=len, reverse=True):
         min(bins, key=len).extend(group)

@@ -1,17 +1,17 @@
 """Carries out a plan: fits what the store lacks, and stores it."""
 
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing, contextmanager, nullcontext
+from dataclasses import replace
 
 import cloudpickle
 
 from imbbench.errors import InputError, first_line
 from imbbench.metrics.builtin import METRICS
-from imbbench.metrics.costs import Costs
-from imbbench.plugins.entries import Method
+from imbbench.plugins.entries import Method, MetricEntry
 from imbbench.plugins.loading import FILE_MODULE_PREFIX
-from imbbench.runner import batching, derived, resources
+from imbbench.runner import batching, derived, held_out, resources
 from imbbench.runner.evaluation.task import Setup, Task
 from imbbench.runner.planning.describe import describe_methods, describe_run
 from imbbench.runner.planning.fingerprint import package_of
@@ -29,10 +29,16 @@ from imbbench.store.writer import Writer
 def local_executor(plan: Plan, pool: WorkerPool) -> LocalExecutor:
     """Workers for the plan, once its steps have shown that they accept their parameters."""
     request = plan.request
-    methods = {step.method.name: step.method for spec in plan.specs for step in spec.walk()}
-    in_memory = {n: _pickled(m) for n, m in methods.items() if m.owner in plan.registry.in_memory}
+    steps = [step for spec in plan.specs for step in spec.walk()]
+    entries: list[Method | MetricEntry] = [step.method for step in steps]
+    entries += [metric.entry for step in steps for metric in step.metrics.values()]
+    live = {(e.name, type(e)): e for e in entries if e.owner in plan.registry.in_memory}
+    in_memory = {
+        entry.name if isinstance(entry, Method) else f"metric {entry.name}": _pickled(entry)
+        for entry in live.values()
+    }
     files = tuple(plan.registry.files.values())
-    setup = Setup(uuid.uuid4().hex, files, in_memory, request.scale, request.timeout)
+    setup = Setup(uuid.uuid4().hex, files, in_memory, request.scale, request.timeout, plan.costs)
     fitting = resources.workers_in_memory(max(prepared.cells for prepared in plan.data))
     local = LocalExecutor(setup, pool, min(resources.cores(request.jobs), fitting))
     doubtful = {spec.text: list(filter(_deserves_trial, spec.walk())) for spec in plan.specs}
@@ -44,45 +50,76 @@ def local_executor(plan: Plan, pool: WorkerPool) -> LocalExecutor:
     return local
 
 
-def execute(plan: Plan, local: LocalExecutor, writer: Writer, reporter: Reporter) -> RunRecord:
-    work = list(pending(plan, writer.connection))
-    fits = sum(len(item.specs) for item in work)
-    with _executor(plan, local, reporter) if work else nullcontext() as executor:
-        record = record_run(plan, writer)
-        reporter.say(f"{fits:,} fits to run, {plan.size - fits:,} already stored.")
+class Execution:
+    """A run in progress: its plan, its workers, and its record in the store."""
+
+    record: RunRecord
+
+    def __init__(
+        self, plan: Plan, local: LocalExecutor, writer: Writer, reporter: Reporter
+    ) -> None:
+        self.plan, self.reporter = plan, reporter
+        self._local, self._writer = local, writer
+
+    def cross_validate(self) -> None:
+        """Fit what the store lacks of the plan's folds."""
+        plan, writer = self.plan, self._writer
+        work = list(pending(plan, writer.connection))
+        fits = sum(len(item.specs) for item in work)
+        with _executor(plan, self._local, self.reporter) if work else nullcontext() as executor:
+            self.record = record_run(plan, writer)
+            self.reporter.say(f"{fits:,} fits to run, {plan.size - fits:,} already stored.")
+            self._fit(plan, work, executor, self.record.fold_ids)
+        derived.fill(writer, plan.derived, plan.costs, self.reporter.say)
+        writer.commit()
+
+    def score_held_out(self, winner: str) -> None:
+        """Fit the winner and the baseline on all rows, and score them on the test file."""
+        (data,) = self.plan.data
+        assert data.held_out
+        specs = list(dict.fromkeys(filter(None, (winner, self.record.info.baseline))))
+        plan = replace(
+            self.plan,
+            data=[data.held_out],
+            specs=[spec for spec in self.plan.specs if spec.text in specs],
+            pipelines=[info for info in self.plan.pipelines if info.spec in specs],
+        )
+        fold = self._writer.add_fold(data.held_out.folds[0])
+        work = list(pending(plan, self._writer.connection))
+        with _executor(plan, self._local, self.reporter) if work else nullcontext() as executor:
+            self._fit(plan, work, executor, {data.info.name: [fold]})
+        ids = {spec: self.record.pipeline_ids[spec] for spec in specs}
+        scores = held_out.scores(plan, self._writer.connection, fold, ids, self.reporter.say)
+        self.record = replace(self.record, held_out=scores)
+        self._writer.update_run(self.record)
+
+    def _fit(
+        self,
+        plan: Plan,
+        work: Sequence[Pending],
+        executor: Executor | None,
+        fold_ids: Mapping[str, Sequence[int]],
+    ) -> None:
+        def store(dataset: str, fold: int, outcome: Outcome) -> None:
+            pipeline = self.record.pipeline_ids[outcome.spec]
+            self._writer.add(fold_ids[dataset][fold], pipeline, outcome)
+
+        for prepared in plan.data:
+            for position, outcome in enumerate(prepared.baseline):
+                store(prepared.info.name, position, outcome)
         if executor:
-            _fit(plan, work, executor, record, writer, reporter)
-    writer.commit()
-    derived.fill(
-        writer,
-        plan.derived,
-        Costs.parse(plan.request.cost) if plan.request.cost else None,
-        reporter.say,
-    )
-    writer.commit()
-    return record
+            jobs = {spec.text: batching.job_of(spec) for spec in plan.specs}
+            tasks = batching.make_tasks(work, jobs, executor.capacity())
+            cost = {prepared.info.name: batching.cost(prepared) for prepared in plan.data}
+            total = sum(cost[task.dataset] * len(task.jobs) for task in tasks)
+            with self.reporter.progress(sum(len(task.jobs) for task in tasks), total) as advance:
 
+                def receive(task: Task, outcome: Outcome) -> None:
+                    store(task.dataset, task.fold, outcome)
+                    advance(cost[task.dataset])
 
-def _fit(
-    plan: Plan,
-    work: Sequence[Pending],
-    executor: Executor,
-    record: RunRecord,
-    writer: Writer,
-    reporter: Reporter,
-) -> None:
-    jobs = {spec.text: batching.job_of(spec) for spec in plan.specs}
-    tasks = batching.make_tasks(work, jobs, executor.capacity())
-    cost = {prepared.info.name: batching.cost(prepared) for prepared in plan.data}
-    fits = sum(len(task.jobs) for task in tasks)
-    with reporter.progress(fits, sum(cost[t.dataset] * len(t.jobs) for t in tasks)) as advance:
-
-        def receive(task: Task, outcome: Outcome) -> None:
-            fold = record.fold_ids[task.dataset][task.fold]
-            writer.add(fold, record.pipeline_ids[outcome.spec], outcome)
-            advance(cost[task.dataset])
-
-        dispatch(tasks, executor, plan.request.timeout, receive, writer.commit_if_due)
+                dispatch(tasks, executor, plan.request.timeout, receive, self._writer.commit_if_due)
+        self._writer.commit()
 
 
 @contextmanager
@@ -106,7 +143,7 @@ def _executor(plan: Plan, local: LocalExecutor, reporter: Reporter) -> Iterator[
         yield remote
 
 
-def _pickled(method: Method) -> bytes:
+def _pickled(method: Method | MetricEntry) -> bytes:
     try:
         return bytes(cloudpickle.dumps(method))
     except Exception as error:
@@ -123,8 +160,13 @@ def _deserves_trial(step: Step) -> bool:
 
 def record_run(plan: Plan, writer: Writer) -> RunRecord:
     built_in = [info for name, info in METRICS.items() if name != "savings"]
+    info = describe_run(plan.request, plan.data[0].repeats, plan.code, plan.baseline)
+    if info.options and plan.grid:
+        # A later version's grid may differ.
+        options = {name: value for name, value in info.options.items() if name != "grid"}
+        info = replace(info, options=options | {"pipelines": plan.grid})
     record = RunRecord(
-        info=describe_run(plan.request, plan.data[0].repeats, plan.code),
+        info=info,
         datasets=[prepared.info for prepared in plan.data],
         fold_ids={p.info.name: [writer.add_fold(fold) for fold in p.folds] for p in plan.data},
         pipelines=plan.pipelines,

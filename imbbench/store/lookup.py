@@ -63,6 +63,11 @@ def output(connection: sqlite3.Connection, test: TestRows, pipeline_id: int) -> 
     return Scored(test.labels, scores, predictions.astype(np.int64), bool(found[2]), test.amounts)
 
 
+def note(connection: sqlite3.Connection, fold_id: int, pipeline_id: int) -> str:
+    query = "SELECT note FROM results WHERE fold = ? AND pipeline = ?"
+    return str(connection.execute(query, (fold_id, pipeline_id)).fetchone()[0])
+
+
 def statuses(
     connection: sqlite3.Connection, fold_key: str, code_of: Mapping[str, str]
 ) -> Iterator[tuple[str, str, float | None]]:

@@ -5,7 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 # Format 1 kept no roles, and only these built-in methods had one.
-_ROLES = {"tuned_threshold": "threshold", "min_risk": "threshold", "constant": "baseline"}
+_ROLES = {
+    "tuned_threshold": "threshold",
+    "tuned": "tuning",
+    "min_risk": "cost",
+    "constant": "baseline",
+}
 
 
 def upgrade_tables(connection: sqlite3.Connection) -> None:

@@ -95,15 +95,6 @@ def test_the_printed_lines_load_the_winner_s_plugin_file(tmp_path, monkeypatch, 
     assert type(names["model"][-1]).__name__ == "Backwards"
 
 
-def test_rows_that_look_oversampled_can_be_kept(tmp_path, command):
-    data = keel.load("ecoli3")
-    table = data.X.assign(label=data.y)
-    pd.concat([table, *[table[data.y == 1]] * 4]).to_csv(tmp_path / "t.csv", index=False)
-    flags = ["run", "--data", tmp_path / "t.csv", "--pipeline=knn", "--dry-run"]
-    assert command(*flags)[2].startswith("336 rows")
-    assert command(*flags, "--keep-oversampled")[2].startswith("476 rows")
-
-
 def test_leaderboard_joins_folders(quick, tmp_path, command):
     run(tmp_path / "mine", suite="quick", datasets=(), pipelines="smote+naive_bayes")
     code, output, _ = command("leaderboard", quick[1], tmp_path / "mine", "--site", tmp_path / "s")

@@ -44,7 +44,8 @@ def recomputed(name, out, has_mirror):
     dataset, pipelines = sample(name, known)
     if known.datasets[dataset].rows >= SMALL and not has_mirror:
         return None
-    fresh = run(out, datasets=dataset, pipelines=pipelines, **known.runs[-1].protocol).table
+    flags = {k: v for k, v in known.runs[-1].protocol.items() if k != "time_folds"}
+    fresh = run(out, datasets=dataset, pipelines=pipelines, **flags).table
     both = fresh.merge(known.table, on=KEY)
     assert len(both) == known.datasets[dataset].folds * len(pipelines)
     delicate = {name for name, info in known.methods.items() if DELICATE.search(info.factory)}

@@ -29,6 +29,7 @@ def test_the_suites_name_the_catalogues_sets():
     assert sizes == {
         **{"quick": 12, "keel": 99, "uci": 13, "imblearn": 27},
         **{"creditcard": 1, "extreme": 4, "table": 0},
+        **{"all": 141, "keel-multiclass": 15, "climb": 73},
     }
     assert all(set(suite.datasets) <= REGISTRY.datasets.keys() for suite in SUITES.values())
     assert set(SUITES["keel"].datasets) == set(keel_names.NAMES)

@@ -5,7 +5,6 @@ from io import StringIO
 import numpy as np
 import pandas as pd
 import pytest
-from imblearn.over_sampling import SMOTE, RandomOverSampler
 
 from imbbench_suites import keel
 from running import cli, run
@@ -29,26 +28,6 @@ def test_naive_bayes_on_the_official_folds_gives_the_published_figures(
     np.testing.assert_allclose(ours[published.index], published, atol=0.0005001, rtol=0)
 
 
-def test_oversampled_files_score_as_their_originals(tmp_path):
-    files = {}
-    for name, kind in (("yeast4", float), ("poker-8-9_vs_5", int)):
-        dataset = keel.load(name)
-        X, y = dataset.X.astype(kind), dataset.y
-        versions = {
-            "original": (X, y),
-            "copied": RandomOverSampler(random_state=0).fit_resample(X, y),
-            "smote": SMOTE(random_state=0).fit_resample(X, y),
-        }
-        for version, (X, y) in versions.items():
-            files[name, version] = tmp_path / f"{name}-{version}.csv"
-            X.assign(label=y).to_csv(files[name, version], index=False)
-    table = run(tmp_path / "out", data=list(files.values()), pipelines="knn").table
-    scores = table.groupby("dataset")["average_precision"].mean()
-    assert len(scores) == 6
-    for (name, _), path in files.items():
-        assert scores[path.stem] == pytest.approx(scores[f"{name}-original"])
-
-
 def test_a_suite_file_mixes_own_tables_with_the_catalogue_and_keeps_row_numbers(tmp_path):
     glass = keel.load("glass2")
     table = glass.X.assign(kind=np.where(glass.y, "Rare", "usual"))
@@ -65,12 +44,14 @@ def test_a_suite_file_mixes_own_tables_with_the_catalogue_and_keeps_row_numbers(
     assert labels.to_dict() == {row: y for row, y in enumerate(glass.y) if row != 3}
 
 
-def test_water_is_split_into_blocks_that_cut_no_event(mirror, monkeypatch, tmp_path):
+def test_water_is_tested_forward_in_blocks_that_cut_no_event(mirror, monkeypatch, tmp_path):
     monkeypatch.setenv("IMBBENCH_MIRROR", str(mirror))
-    run(tmp_path, datasets="water2018", pipelines="constant")
-    scores = pd.read_csv(StringIO(cli("export", tmp_path, "--scores").stdout)).sort_values("row")
+    results = run(tmp_path, datasets="water2018", pipelines="constant")
+    scores = results.scores("water2018", "constant").sort_values("row")
     labels, borders = scores["label"].to_numpy(), np.flatnonzero(np.diff(scores["fold"]))
-    assert (len(labels), len(borders)) == (139_566, 4)
+    assert scores["fold"].is_monotonic_increasing
+    assert list(results.folds["train_rows"]) == list(scores.groupby("fold")["row"].min())
+    assert len(borders) == 4
     assert not (labels[borders] & labels[borders + 1]).any()
 
 

@@ -3,10 +3,12 @@
 import platform
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from pathlib import Path
 
 import imbbench
 from imbbench.plugins.entries import Method
 from imbbench.plugins.registry import Registry
+from imbbench.runner.planning.config import portable_options
 from imbbench.runner.planning.fingerprint import LIBRARIES, Code
 from imbbench.runner.planning.request import Request
 from imbbench.spec.cross import has_inner_folds, uncross
@@ -39,17 +41,22 @@ def describe_pipeline(spec: Spec, code_hash: str) -> PipelineInfo:
 
 def describe_methods(specs: Sequence[Spec], registry: Registry) -> list[MethodInfo]:
     methods = {step.method.name: step.method for spec in specs for step in spec.walk()}
-    files = {file.path.name for file in registry.files.values()}
+    files = {file.path.name: _from_here(file.path) for file in registry.files.values()}
     described = [
         MethodInfo(
             *(m.name, m.kind, factory_name(m), m.summary, m.citation, m.reconstruction),
-            plugin_file=m.owner if m.owner in files else "",
+            plugin_file=files.get(m.owner, ""),
             role=m.role,
         )
         for m in methods.values()
     ]
     undefined = registry.undefined_methods.items()
     return described + [MethodInfo(name, "undefined", "", why) for name, why in undefined]
+
+
+def _from_here(path: Path) -> str:
+    here = Path.cwd().resolve()
+    return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
 
 
 def factory_name(method: Method) -> str:
@@ -59,7 +66,7 @@ def factory_name(method: Method) -> str:
     return f"{factory.__module__}:{getattr(factory, '__qualname__', method.name)}"
 
 
-def describe_run(request: Request, repeats: int, code: Code) -> RunInfo:
+def describe_run(request: Request, repeats: int, code: Code, baseline: str) -> RunInfo:
     versions = {LIBRARIES.get(name, name): version for name, version in code.versions.items()}
     return RunInfo(
         number=0,
@@ -73,4 +80,7 @@ def describe_run(request: Request, repeats: int, code: Code) -> RunInfo:
             **dict(sorted(versions.items())),
             "python": platform.python_version(),
         },
+        baseline=baseline,
+        cost=request.cost or "",
+        options=portable_options(request),
     )

@@ -111,6 +111,9 @@ class Fingerprints:
         for step in spec.walk():
             method = step.method
             parts.add(self.of_callable(method.factory, method.owner))
+            parts |= {
+                self.of_callable(m.entry.function, m.entry.owner) for m in step.metrics.values()
+            }
             parts |= {f"{name} {self._version(name)}" for name in method.requires}
         return digest(self._base, sorted(parts))
 
@@ -118,8 +121,9 @@ class Fingerprints:
         """Covers the package that defines it, and the one that registered its defaults."""
         packages = {package_of(target), self._registry.packages.get(owner, CORE)}
         parts = [self._package(name) for name in sorted(packages)]
-        # Code typed into a notebook has no file, so it is known by its pickle.
-        return digest(parts, "" if all(parts) else _hash_sources({"": cloudpickle.dumps(target)}))
+        # A live object, or code typed into a notebook, is in no file: its pickle stands for it.
+        live = owner in self._registry.in_memory or not all(parts)
+        return digest(parts, _hash_sources({"": cloudpickle.dumps(target)}) if live else "")
 
     def _package(self, name: str) -> str:
         if name == CORE or name in LIBRARIES:

@@ -11,6 +11,7 @@ from imbbench.runner.planning.request import Request
 from imbbench.runner.planning.selection import TABLE_SUITE, find_suite
 from imbbench.spec.cross import cross
 from imbbench.spec.factories import UnavailableMethod
+from imbbench.spec.needs import two_class_step
 from imbbench.spec.parse import parse, parse_step, split_list
 from imbbench.spec.steps import NONE, Spec
 
@@ -36,7 +37,7 @@ def grid_pipelines(
     registry: Registry,
     say: Callable[[str], None],
 ) -> list[Spec]:
-    """The suite's grid for this data, less the methods that are not installed."""
+    """The suite's grid for this data, less the methods that are not installed or cannot take it."""
     specs, left_out = [], {}
     for entry in _grid(suite, request.grid, registry):
         for texts in _combinations(entry) if _suits(entry, data) else ():
@@ -46,6 +47,11 @@ def grid_pipelines(
                 left_out[str(error)] = True
     for reason in left_out:
         say(f"Left out of the grid: {reason}")
+    if any(prepared.info.classes for prepared in data):
+        binary = {step.method.name for spec in specs if (step := two_class_step(spec))}
+        specs = [spec for spec in specs if not two_class_step(spec)]
+        if binary:
+            say(f"Left out of the grid, for taking two classes only: {', '.join(sorted(binary))}")
     if not specs:
         raise InputError(f"no pipeline in the grid of {suite.name} suits this data")
     return _distinct(specs)

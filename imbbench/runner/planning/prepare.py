@@ -1,6 +1,6 @@
 """Loads a data set, splits it and describes it, after which the table itself can be dropped."""
 
-import hashlib
+import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,16 +10,23 @@ import numpy as np
 import pandas as pd
 
 from imbbench.catalogue.download import Unavailable
-from imbbench.data.dataset import Copies, Dataset, Fold
+from imbbench.data import giveaway, related
+from imbbench.data.dataset import Copies, Dataset, Split
+from imbbench.data.forward import TimeRules
 from imbbench.data.preprocess import MAX_LEVELS
 from imbbench.data.splits import make_split
+from imbbench.data.table import TableSchema
 from imbbench.errors import InputError, first_line
-from imbbench.metrics.fold import constant_predictor, fold_metrics
+from imbbench.metrics.costs import Costs
 from imbbench.plugins.entries import resolve
 from imbbench.runner.evaluation.staging import stage
 from imbbench.runner.planning.fingerprint import digest
+from imbbench.runner.planning.fold_records import content_hash, fold_record
+from imbbench.runner.planning.held_out_file import joined
 from imbbench.runner.planning.request import OFFICIAL, Request
 from imbbench.runner.planning.selection import Source
+from imbbench.runner.planning.stored_scores import column_outcome, column_spec
+from imbbench.store.outcome import Outcome
 from imbbench.store.results import DatasetInfo
 from imbbench.store.writer import FoldRecord
 
@@ -29,42 +36,82 @@ SMALL_TABLE_ROWS, SMALL_TABLE_REPEATS = 20_000, 3
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    """`cells` is the size of the table once its categories are coded."""
+    """A data set that is ready for the workers.
+
+    Attributes:
+        cells: The size of the table once its categories are coded.
+        baseline: The result of `--baseline-column` on each fold.
+        held_out: The table and the `--test` file, as one fold.
+        test_groups: Of a `held_out` one, the group of each test row.
+    """
 
     info: DatasetInfo
     folds: tuple[FoldRecord, ...]
     repeats: int
     cells: int
     staged: Path
+    baseline: tuple[Outcome, ...] = ()
+    held_out: Prepared | None = None
+    test_groups: np.ndarray | None = None
 
 
 def prepare(
     source: Source, request: Request, alone: bool, scratch: Path, say: Callable[[str], None]
 ) -> Prepared:
     dataset, official = load(source, official=request.folds == OFFICIAL)
-    if request.copies != "auto":
-        dataset = replace(dataset, copies=cast(Copies, request.copies))
+    own = source.entry is None
+    for line in dataset.report if own else ():
+        say(line)
+    cautions = giveaway.cautions(dataset, request.seed) if own else ()
+    dataset, stricter = arranged(dataset, request, own)
     shuffled = official is None and dataset.time is None
     small = alone and shuffled and not request.with_published and len(dataset.y) < SMALL_TABLE_ROWS
     repeats = request.repeats or (SMALL_TABLE_REPEATS if small else 1)
-    for line in dataset.report if source.entry is None else ():
-        say(line)
     split = make_split(
         dataset,
         folds=5 if official else int(request.folds),
         repeats=repeats,
         seed=request.seed,
         official=official,
+        time_rules=TimeRules(request.gap, request.window, request.horizon),
     )
     for line in split.messages:
         say(line)
-    content = _content_hash(dataset)
+    prepared = _staged(source, dataset, split, request, scratch)
+    held_out, overlap = None, ()
+    if request.test is not None:
+        if not (own and alone):
+            raise InputError("--test goes with one table of your own: give --data FILE")
+        test = TableSchema.from_json(dataset.schema).dataset(request.test)
+        both, fold, overlap = joined(dataset, test, request.seed)
+        held_out = replace(_staged(source, both, fold, request, scratch), test_groups=test.groups)
+    info = replace(prepared.info, cautions=(*cautions, *stricter, *overlap))
+    return replace(prepared, info=info, repeats=repeats, held_out=held_out)
+
+
+def arranged(dataset: Dataset, request: Request, own: bool) -> tuple[Dataset, tuple[str, ...]]:
+    """The data set as the run splits it, and why its folds are stricter than asked, if they are."""
+    if request.copies != "auto":
+        dataset = replace(dataset, copies=cast(Copies, request.copies))
+    if own and request.split == "auto":
+        return related.examine(dataset, request.seed)
+    return dataset, ()
+
+
+def _staged(
+    source: Source, dataset: Dataset, split: Split, request: Request, scratch: Path
+) -> Prepared:
+    content = content_hash(dataset)
     staged = scratch / digest(source.name, content)
     stage(dataset, split, staged)
+    # Inner folds keep the gap too.
+    gap = [request.gap] if request.gap else []
+    identity = digest(source.name, content, request.scale, dataset.copies, *gap)
+    folds = tuple(fold_record(dataset, fold, identity) for fold in split.folds)
     columns = [column for _, column in dataset.X.items()]
     levels = [len(c.cat.categories) for c in columns if isinstance(c.dtype, pd.CategoricalDtype)]
-    identity = digest(source.name, content, request.scale, dataset.copies)
-    folds = tuple(_fold_record(dataset, fold, identity) for fold in split.folds)
+    counts = np.bincount(dataset.y, minlength=dataset.n_classes)
+    rare = int(counts.argmin()) if dataset.classes else 1
     facts = ("summary", "source", "licence", "citation")
     info = DatasetInfo(
         name=source.name,
@@ -73,20 +120,32 @@ def prepare(
         rows=len(dataset.y),
         features=len(columns),
         categorical=len(levels),
-        positives=int(dataset.y.sum()),
-        positive=dataset.positive,
+        positives=int(counts[rare]),
+        positive=dataset.classes[rare] if dataset.classes else dataset.positive,
+        classes=dataset.classes,
+        class_counts=tuple(counts.tolist()) if dataset.classes else (),
         missing_cells=int(sum(pd.isna(column.array).sum() for column in columns)),
         copies=split.copies,
         folds=len(split.folds),
         split=split.method,
+        forward=split.forward,
         content_hash=content,
         amount=dataset.amount or "",
         reading=source.reading,
+        schema=dataset.schema if source.entry is None else "",
+        report=dataset.report if source.entry is None else (),
+        series=source.series,
+        parameters=source.parameters,
         split_hash=digest([fold.key for fold in folds]),
         **{fact: getattr(source.entry, fact, "") for fact in facts},
     )
+    baseline: tuple[Outcome, ...] = ()
+    if dataset.baseline is not None:
+        spec = column_spec(str(TableSchema.from_json(dataset.schema).baseline))
+        costs = Costs.parse(request.cost) if request.cost else None
+        baseline = tuple(column_outcome(spec, dataset, fold, costs) for fold in split.folds)
     width = len(columns) + sum(min(count, MAX_LEVELS) for count in levels)
-    return Prepared(info, folds, repeats, info.rows * width, staged)
+    return Prepared(info, folds, 1, info.rows * width, staged, baseline)
 
 
 def load(source: Source, official: bool = False) -> tuple[Dataset, list | None]:
@@ -101,43 +160,10 @@ def load(source: Source, official: bool = False) -> tuple[Dataset, list | None]:
         return dataset, list(resolve(entry.official_folds)(dataset, **entry.arguments))
     except Unavailable as error:
         reason = str(error).rstrip(".")
-        raise InputError(f"{reason}. To run without it, add --exclude {source.name}") from error
+        raise InputError(
+            f"{reason}. To run without it, add --exclude {shlex.quote(source.name)}"
+        ) from error
     except InputError:
         raise
     except Exception as error:
         raise InputError(f"cannot load {source.name}: {first_line(error)}") from error
-
-
-def _content_hash(dataset: Dataset) -> str:
-    content = hashlib.sha256(repr(dataset.amount).encode())
-    arrays = [dataset.y.astype(np.int8), dataset.rows, dataset.groups, dataset.time]
-    for values in arrays:
-        content.update(b"-" if values is None else np.ascontiguousarray(values).data)
-    for name, column in dataset.X.items():
-        if isinstance(column.dtype, pd.CategoricalDtype):
-            content.update(repr(column.cat.categories.tolist()).encode())
-            column = column.cat.codes
-        content.update(repr(name).encode())
-        content.update(np.ascontiguousarray(column, dtype="<f8").data)
-    return content.hexdigest()[:20]
-
-
-def _fold_record(dataset: Dataset, fold: Fold, identity: str) -> FoldRecord:
-    rows = [hashlib.sha256(part.astype("<u4").data).hexdigest() for part in (fold.train, fold.test)]
-    labels = dataset.y[fold.test].astype(np.int64)
-    counts = np.bincount(dataset.y[fold.train], minlength=dataset.n_classes)
-    constant = constant_predictor(counts / len(fold.train), len(labels))
-    amounts = None
-    if dataset.amount is not None:
-        amounts = np.nan_to_num(dataset.X[dataset.amount].to_numpy(float)[fold.test])
-    return FoldRecord(
-        key=digest(identity, rows, fold.repeat, fold.index, fold.seed),
-        repeat=fold.repeat,
-        index=fold.index,
-        seed=fold.seed,
-        train_counts=tuple(counts.tolist()),
-        constant=fold_metrics(labels, *constant, probabilities=True),
-        rows=(fold.test if dataset.rows is None else dataset.rows[fold.test]).astype(np.uint32),
-        labels=labels.astype(np.uint8),
-        amounts=amounts,
-    )

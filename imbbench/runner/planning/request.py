@@ -2,10 +2,10 @@
 
 import os
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from imbbench.data.table import TableOptions
 from imbbench.errors import InputError, unknown
@@ -19,6 +19,7 @@ _CHOICES = {
     "grid": ("default", "full"),
     "scale": ("standard", "minmax", "none"),
     "copies": ("auto", "together", "free"),
+    "split": ("auto", "shuffled"),
 }
 _LIST_FLAGS = {
     "datasets": "dataset",
@@ -28,10 +29,12 @@ _LIST_FLAGS = {
     "features": "features",
     "samplers": "sampler",
     "classifiers": "classifier",
+    "sweeps": "sweep",
     "plugins": "plugin",
 }
 # These change where and how fast a run goes, not what it finds.
 _NOT_REPEATED = ("table", "jobs", "scheduler", "retry_failed")
+_TIME_RULES = ("gap", "window", "horizon")
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class Request:
 
     Attributes:
         data: Files or DataFrames, all read as `table` says.
+        test: A file or DataFrame to score the winner on, read as the one table is.
         plugins: Files, or modules or other objects that have the hook.
         scheduler: A Dask scheduler's address, or a `distributed.Client`.
     """
@@ -53,7 +57,14 @@ class Request:
     features: Sequence[str] = ()
     samplers: Sequence[str] = ()
     classifiers: Sequence[str] = ()
+    sweeps: Sequence[str] = ()
+    baseline: str | None = None
     grid: str = "default"
+    split: str = "auto"
+    gap: str | None = None
+    window: str | None = None
+    horizon: str | None = None
+    test: Any = None
     folds: int | str = 5
     repeats: int | None = None
     seed: int = 0
@@ -70,7 +81,7 @@ class Request:
     out: Path = DEFAULT_OUT
 
     @classmethod
-    def of(cls, **options: Any) -> Request:
+    def of(cls, **options: Any) -> Self:
         """From flat, loosely typed options: one item may stand for a list, None for a default."""
         of_table = {field.name: field.default for field in fields(TableOptions)}
         known = [field.name for field in fields(cls) if field.name != "table"] + list(of_table)
@@ -83,6 +94,7 @@ class Request:
             if name in given
         }
         given |= {name: listed(given[name]) for name in given.keys() & _LIST_FLAGS}
+        given |= {name: str(given[name]) for name in given.keys() & {"cost", *_TIME_RULES}}
         request = cls(table=TableOptions(**table), **given)
         folds = str(request.folds)
         return replace(
@@ -93,9 +105,11 @@ class Request:
         for name, choices in _CHOICES.items():
             if getattr(self, name) not in choices:
                 raise unknown(f"--{name}", str(getattr(self, name)), choices)
-        folds = str(self.folds)
-        if folds != OFFICIAL and not (folds.isdecimal() and 2 <= int(folds) <= MAX_FOLDS):
-            raise InputError(f"--folds takes 2 to {MAX_FOLDS}, or {OFFICIAL}, not {folds}")
+        folds, least = str(self.folds), 1 if self.horizon else 2
+        if folds != OFFICIAL and not (folds.isdecimal() and least <= int(folds) <= MAX_FOLDS):
+            raise InputError(
+                f"--folds takes 2 to {MAX_FOLDS}, {OFFICIAL}, or 1 with --horizon, not {folds}"
+            )
         if self.repeats is not None and not 1 <= self.repeats <= MAX_REPEATS:
             raise InputError(f"--repeats takes 1 to {MAX_REPEATS}, not {self.repeats}")
         if self.seed < 0:
@@ -106,11 +120,20 @@ class Request:
             raise InputError(f"--timeout takes a positive number of seconds, not {self.timeout}")
         if self.table != TableOptions() and not self.data:
             raise InputError(f"{_flags(self.table)[0]} describes your own table: give --data FILE")
+        if self.split == "shuffled" and self.table.time:
+            raise InputError("--time makes folds go forward, so it cannot go with --split shuffled")
+        if self.baseline and self.table.baseline_column:
+            raise InputError("a run has one baseline: give --baseline or --baseline-column")
 
     def protocol(self, repeats: int) -> dict[str, Any]:
         """What must be equal for results to be ranked together."""
         asked = {name: getattr(self, name) for name in ("folds", "seed", "scale", "copies")}
-        return {**asked, "repeats": repeats, "time_folds": "forward"}
+        unusual = {name: value for name, value in _given(self) if name in ("split", *_TIME_RULES)}
+        return {**asked, "repeats": repeats, "time_folds": "forward", **unusual}
+
+    def options(self) -> dict[str, Any]:
+        """The keywords that repeat this run, less those left at their defaults."""
+        return dict((*_given(self.table), *_given(self)))
 
     def command(self) -> str:
         """The command line that repeats this run."""
@@ -127,17 +150,23 @@ def _table_value(value: Any, default: Any) -> Any:
     return value if isinstance(default, bool) else str(value)
 
 
-def _flags(options: Request | TableOptions) -> list[str]:
-    words = []
+def _given(options: Request | TableOptions) -> Iterator[tuple[str, Any]]:
     for field in fields(options):
         value = getattr(options, field.name)
-        if field.name in _NOT_REPEATED or (not isinstance(value, tuple) and value == field.default):
-            continue
+        # Types first, since a DataFrame cannot be compared with a default.
+        usual = type(value) is type(field.default) and value == field.default
+        if not usual and field.name not in _NOT_REPEATED:
+            yield field.name, value
+
+
+def _flags(options: Request | TableOptions) -> list[str]:
+    words = []
+    for name, value in _given(options):
+        flag = _LIST_FLAGS.get(name, name).replace("_", "-")
         if isinstance(value, bool):
-            words.append(f"--{'' if value else 'no-'}{field.name.replace('_', '-')}")
+            words.append(f"--{'' if value else 'no-'}{flag}")
             continue
         for item in listed(value):
             typed = isinstance(item, str | int | float | os.PathLike)
-            shown = str(item) if typed else f"<{type(item).__name__}>"
-            words += [f"--{_LIST_FLAGS.get(field.name, field.name)}", shown]
+            words += [f"--{flag}", str(item) if typed else f"<{type(item).__name__}>"]
     return words
