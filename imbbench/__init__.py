@@ -10,6 +10,8 @@ from imbbench.plugins.registry import Registry
 if TYPE_CHECKING:
     from imbbench.api.comparing import compare
     from imbbench.api.functions import leaderboard, pipeline, run, study
+    from imbbench.api.paper import bibliography, paper, table
+    from imbbench.api.plotting import plot
     from imbbench.api.results import Results, load
     from imbbench.data.dataset import Dataset
 
@@ -20,17 +22,25 @@ __all__ = [
     "InputError",
     "Registry",
     "Results",
+    "bibliography",
     "compare",
     "hookimpl",
     "leaderboard",
     "load",
+    "paper",
     "pipeline",
+    "plot",
     "run",
     "study",
+    "table",
 ]
 
 # Imported on first use, so that `imbbench list` and plugin hooks never wait for NumPy.
 _LAZY = {
+    "bibliography": "imbbench.api.paper",
+    "paper": "imbbench.api.paper",
+    "plot": "imbbench.api.plotting",
+    "table": "imbbench.api.paper",
     "compare": "imbbench.api.comparing",
     "leaderboard": "imbbench.api.functions",
     "pipeline": "imbbench.api.functions",

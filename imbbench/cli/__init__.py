@@ -1,5 +1,6 @@
 """The command line. Each command parses, calls the library and prints."""
 
+import io
 import os
 import sys
 from typing import Annotated
@@ -7,7 +8,7 @@ from typing import Annotated
 import typer
 
 import imbbench
-from imbbench.cli import browse, compare, plugin, results, run, study
+from imbbench.cli import browse, compare, paper, plugin, results, run, study
 from imbbench.errors import InputError
 
 USAGE_ERROR = 2
@@ -23,6 +24,9 @@ app.command()(run.run)
 app.command()(study.study)
 app.command()(results.leaderboard)
 app.command()(compare.compare)
+app.command()(paper.table)
+app.command()(paper.paper)
+app.command()(paper.plot)
 app.command()(results.export)
 app.command()(results.runs)
 app.command()(results.failures)
@@ -49,8 +53,13 @@ def _options(
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # Redirected output is Windows-1252 on Windows, which has no α or χ².
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        sys.exit(app(prog_name="imbbench", standalone_mode=False) or 0)
+        # Patterns such as yeast* name data sets, so Windows must not match them to files.
+        sys.exit(app(prog_name="imbbench", standalone_mode=False, windows_expand_args=False) or 0)
     except BrokenPipeError:
         # The reader, such as `head`, has all that it wants.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -138,7 +138,7 @@ def _executor(plan: Plan, local: LocalExecutor, reporter: Reporter) -> Iterator[
         if isinstance(client, str):
             client = stack.enter_context(closing(cluster.connect(client)))
         remote = stack.enter_context(closing(cluster.DaskExecutor(client, local.setup, plan.code)))
-        if not remote.capacity():
+        if not remote.threads():
             reporter.say("Waiting for a Dask worker to join.")
         yield remote
 

@@ -3,6 +3,7 @@
 import ctypes
 import os
 import platform
+from collections.abc import Iterator
 from pathlib import Path
 
 import joblib
@@ -11,7 +12,7 @@ import psutil
 WORKER_BYTES = 300 * 2**20
 # The fold, its preprocessed form, an oversampled copy of twice the size, and a model's own.
 TABLE_COPIES = 6
-_CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+_OWN_CGROUPS, _CGROUPS = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
 def cores(asked: int | None) -> int:
@@ -31,9 +32,20 @@ def return_freed_memory() -> None:
 
 
 def available_bytes() -> int:
-    limits = [psutil.virtual_memory().available]
-    if _CONTAINER_LIMIT.is_file() and (limit := _CONTAINER_LIMIT.read_text().strip()).isdigit():
-        limits.append(int(limit))
+    limits = [psutil.virtual_memory().available, *_cgroup_limits()]
     if (megabytes := os.environ.get("SLURM_MEM_PER_NODE", "0")).isdigit() and int(megabytes):
         limits.append(int(megabytes) * 2**20)
     return int(min(limits))
+
+
+def _cgroup_limits() -> Iterator[int]:
+    """The memory limits of this process's cgroup and of each above it, in version 1 or 2."""
+    for line in _OWN_CGROUPS.read_text().splitlines() if _OWN_CGROUPS.is_file() else ():
+        _, controllers, path = line.split(":", 2)
+        if controllers and "memory" not in controllers.split(","):
+            continue
+        own = Path(path.lstrip("/"))
+        name = "memory.limit_in_bytes" if controllers else "memory.max"
+        for file in (_CGROUPS / controllers / group / name for group in (own, *own.parents)):
+            if os.access(file, os.R_OK) and (limit := file.read_text().strip()).isdigit():
+                yield int(limit)

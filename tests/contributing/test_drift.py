@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import imbbench
-from imbbench.runner.planning.fingerprint import version_of
+from imbbench.runner.planning.sources import version_of
 from running import KEY, run
 
 FOLDER = Path(imbbench_results.__file__).parent

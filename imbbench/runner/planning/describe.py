@@ -9,8 +9,9 @@ import imbbench
 from imbbench.plugins.entries import Method
 from imbbench.plugins.registry import Registry
 from imbbench.runner.planning.config import portable_options
-from imbbench.runner.planning.fingerprint import LIBRARIES, Code
+from imbbench.runner.planning.fingerprint import Code
 from imbbench.runner.planning.request import Request
+from imbbench.runner.planning.sources import LIBRARIES
 from imbbench.spec.cross import has_inner_folds, uncross
 from imbbench.spec.steps import Spec, specs_in, text_of
 from imbbench.store.results import MethodInfo, PipelineInfo, RunInfo

@@ -2,43 +2,40 @@
 
 import hashlib
 import json
-import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
-from importlib import metadata
-from importlib.util import find_spec
 from pathlib import Path
 
 import cloudpickle
 
 from imbbench.plugins.entries import Lazy
-from imbbench.plugins.loading import imported_packages
 from imbbench.plugins.registry import Registry
+from imbbench.runner.planning.sources import (
+    LIBRARIES,
+    hash_sources,
+    imports_of,
+    is_released,
+    sources_of,
+    version_of,
+)
 from imbbench.spec.steps import Spec
 
 CORE = "imbbench"
+# The core's files that can change a result on a given fold.
 EVALUATION_FILES = (
+    "data/context.py",
     "data/copies.py",
+    "data/forward.py",
     "data/inner_folds.py",
     "data/partition.py",
     "data/preprocess.py",
-    "metrics/formulas.py",
-    "metrics/scored.py",
-    "metrics/threshold.py",
-    "runner/evaluation/evaluate.py",
-    "runner/evaluation/staging.py",
-    "runner/evaluation/steps.py",
+    "metrics/*.py",
+    "plugins/live.py",
+    "runner/evaluation/*.py",
     "spec/build.py",
+    "spec/steps.py",
+    "toolkit/*.py",
 )
-# Every result passes through these. They are released code, which a version identifies.
-LIBRARIES = {
-    "numpy": "numpy",
-    "pandas": "pandas",
-    "scipy": "scipy",
-    "sklearn": "scikit-learn",
-    "imblearn": "imbalanced-learn",
-}
 
 
 @dataclass(frozen=True)
@@ -66,24 +63,12 @@ def installed(packages: tuple[Iterable[str], Iterable[str]]) -> Code:
     versioned, hashed = packages
     return Code(
         {name: version_of(name) for name in versioned},
-        {name: _hash_sources(_package_sources(name)) for name in hashed},
+        {name: hash_sources(_package_sources(name)) for name in hashed},
     )
 
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:20]
-
-
-def version_of(package: str) -> str:
-    """The version of whatever provides an import name; empty if nothing does."""
-    if package == "python":
-        return f"{sys.version_info.major}.{sys.version_info.minor}"
-    try:
-        return metadata.version(LIBRARIES.get(package, package))
-    except metadata.PackageNotFoundError:
-        if package not in sys.modules and find_spec(package) is None:
-            return ""
-        return " ".join(map(metadata.version, sorted(set(_providers().get(package, ())))))
 
 
 def package_of(target: Lazy) -> str:
@@ -99,7 +84,7 @@ class Fingerprints:
         self._optional = {name for m in registry.methods.values() for name in m.requires}
         self._packages: dict[str, str] = {}
         self._versions = {name: version_of(name) for name in ("python", *LIBRARIES)}
-        self._sources = {CORE: _hash_sources(_package_sources(CORE))}
+        self._sources = {CORE: hash_sources(_package_sources(CORE))}
         self._base = digest(self._versions, self._sources)
 
     @property
@@ -123,34 +108,38 @@ class Fingerprints:
         parts = [self._package(name) for name in sorted(packages)]
         # A live object, or code typed into a notebook, is in no file: its pickle stands for it.
         live = owner in self._registry.in_memory or not all(parts)
-        return digest(parts, _hash_sources({"": cloudpickle.dumps(target)}) if live else "")
+        return digest(parts, hash_sources({"": cloudpickle.dumps(target)}) if live else "")
 
     def _package(self, name: str) -> str:
+        """Its hash, with all that it imports: the source of local code, the version of the rest."""
         if name == CORE or name in LIBRARIES:
             return self._base
         if name not in self._packages:
-            self._packages[name] = self._read(name)
+            found: dict[str, str] = {}
+            waiting = [name]
+            while waiting:
+                if (package := waiting.pop()) not in found:
+                    found[package], imports = self._read(package, whole=package == name)
+                    waiting += imports - self._optional - {CORE, *LIBRARIES}
+            self._packages[name] = digest(found) if found[name] else ""
         return self._packages[name]
 
-    def _read(self, name: str) -> str:
-        files = self._registry.files
-        for file in files.values():
-            if name in {Path(part).parts[0].removesuffix(".py") for part in file.sources}:
-                name = file.module
-        sources = files[name].sources if name in files else _package_sources(name)
-        if not sources:
-            return ""
-        own = _hash_sources(sources)
-        packages = set()
-        if name not in files and name != "__main__":
+    def _read(self, name: str, whole: bool) -> tuple[str, set[str]]:
+        """A hash of it, and what it imports. Unless `whole`, a version stands for released code."""
+        for file in self._registry.files.values():
+            beside = {Path(part).parts[0].removesuffix(".py") for part in file.sources}
+            if name == file.module or name in beside:
+                return hash_sources(file.sources), imports_of(file.sources)
+        released = is_released(name)
+        if released and not whole:
+            return self._version(name), set()
+        sources = sources_of(name)
+        own = hash_sources(sources)
+        if own and name != "__main__":
             self._sources[name] = own
-            packages.add(name)
-        # A plugin's results also depend on the libraries that it calls.
-        if name in self._registry.packages.values():
-            imported = set().union(*map(imported_packages, sources.values()))
-            packages |= imported - self._optional - {CORE, *sys.stdlib_module_names}
-        versions = {package: self._version(package) for package in packages}
-        return digest(own, {package: version for package, version in versions.items() if version})
+        # A library that a dotted path names imports much that no result depends on.
+        followed = not released or name in self._registry.packages.values()
+        return own and digest(own, self._version(name)), imports_of(sources) if followed else set()
 
     def _version(self, package: str) -> str:
         if package not in self._versions:
@@ -158,31 +147,9 @@ class Fingerprints:
         return self._versions[package]
 
 
-@cache
-def _providers() -> Mapping[str, list[str]]:
-    return metadata.packages_distributions()
-
-
 def _package_sources(name: str) -> dict[str, bytes]:
-    if name == CORE:
-        root = Path(__file__).parents[2]
-        return {part: (root / part).read_bytes() for part in EVALUATION_FILES}
-    found = getattr(sys.modules.get(name), "__spec__", None)
-    if name not in sys.modules:
-        found = find_spec(name)
-    if found and found.submodule_search_locations:
-        return {
-            path.relative_to(folder).as_posix(): path.read_bytes()
-            for folder in found.submodule_search_locations
-            for path in Path(folder).rglob("*.py")
-        }
-    origin = found.origin if found else getattr(sys.modules.get(name), "__file__", None)
-    return {"": Path(origin).read_bytes()} if origin and Path(origin).is_file() else {}
-
-
-def _hash_sources(sources: Mapping[str, bytes]) -> str:
-    hashes = {
-        name: hashlib.sha256(source.replace(b"\r\n", b"\n")).hexdigest()
-        for name, source in sources.items()
-    }
-    return digest(hashes) if hashes else ""
+    if name != CORE:
+        return sources_of(name)
+    root = Path(__file__).parents[2]
+    files = (path for pattern in EVALUATION_FILES for path in root.glob(pattern))
+    return {path.relative_to(root).as_posix(): path.read_bytes() for path in files}

@@ -41,6 +41,10 @@ class DaskExecutor:
             _refuse_mismatch(address, code, found)
 
     def capacity(self) -> int:
+        """More than the cluster can run just now, since an adaptive one grows only for a queue."""
+        return 2 * self.threads() + 1
+
+    def threads(self) -> int:
         """Follows the cluster as workers join and leave."""
         if time.monotonic() - self._counted_at > 1:
             if self._client.status != "running":
@@ -74,6 +78,9 @@ class DaskExecutor:
             if self._closed:
                 raise Stopped
             if self._sent.get(path, lost) is lost:
+                # Data needs a worker to go to, and a pending task makes a cluster start one.
+                if not self._client.nthreads():
+                    self._client.submit(int, pure=False).result()
                 (self._sent[path],) = self._client.scatter([path.read_bytes()], hash=False)
             return self._sent[path]
 

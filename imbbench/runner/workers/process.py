@@ -12,22 +12,8 @@ import time
 from pathlib import Path
 from typing import Any
 
-from imbbench.runner.workers import guardian
+from imbbench.runner.workers import guardian, launch
 
-ONE_THREAD = dict.fromkeys(
-    (
-        "OMP_NUM_THREADS",
-        "OMP_THREAD_LIMIT",
-        "OPENBLAS_NUM_THREADS",
-        "MKL_NUM_THREADS",
-        "BLIS_NUM_THREADS",
-        "VECLIB_MAXIMUM_THREADS",
-        "NUMEXPR_NUM_THREADS",
-        "NUMBA_NUM_THREADS",
-        "LOKY_MAX_CPU_COUNT",
-    ),
-    "1",
-)
 MAX_LOG = 20_000
 
 
@@ -55,7 +41,10 @@ class WorkerPool:
 
     def warm(self, count: int) -> None:
         """Start workers ahead of need, so that they import while the run is being planned."""
-        self._ready += [self._start() for _ in range(count - len(self._ready))]
+        if launch.FORKS:
+            launch.warm_up()
+        else:
+            self._ready += [self._start() for _ in range(count - len(self._ready))]
 
     def take(self) -> Process:
         try:
@@ -85,13 +74,18 @@ class WorkerPool:
         self._guardian.communicate()
 
     def _start(self) -> Process:
+        if self.closed:
+            raise Stopped
+        # Outside the lock, since it waits for the server's imports.
+        process = Process()
         with self._lock:
-            if self.closed:
-                raise Stopped
-            process = Process(self.folder)
-            self._processes.add(process)
-            self._tell(f"+{process.pid}")
-        return process
+            if not self.closed:
+                self._processes.add(process)
+                self._tell(f"+{process.pid}")
+                return process
+        process.kill()
+        process.close()
+        raise Stopped
 
     def _tell(self, line: str) -> None:
         assert self._guardian.stdin
@@ -100,45 +94,37 @@ class WorkerPool:
 
 
 class Process:
-    """One worker. Its own session keeps Ctrl-C from it and gathers its children."""
+    """One worker, and the log of its crash."""
 
-    def __init__(self, scratch: Path) -> None:
-        self._log = tempfile.TemporaryFile(dir=scratch)  # noqa: SIM115
-        self._popen = subprocess.Popen(
-            [sys.executable, "-P", Path(__file__).with_name("worker_main.py")],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._log,
-            # A fixed hash seed makes a plugin that walks a set of names repeatable.
-            env={**os.environ, **ONE_THREAD, "PYTHONHASHSEED": "0"},
-            start_new_session=True,
-        )
-        self.pid = self._popen.pid
+    def __init__(self) -> None:
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115
+        self._child = launch.launch(self._log)
+        self.pid = self._child.pid
         self._killed = False
-        self.send(sys.path)
 
     def send(self, message: object) -> None:
         """A worker's death shows at the next `receive`."""
-        assert self._popen.stdin
+        assert self._child.stdin
         with contextlib.suppress(OSError, ValueError):
-            self._popen.stdin.write(pickle.dumps(message, protocol=5))
-            self._popen.stdin.flush()
+            self._child.stdin.write(pickle.dumps(message, protocol=5))
+            self._child.stdin.flush()
 
     def receive(self) -> Any:
         """The next message, or None once the worker is dead."""
-        assert self._popen.stdout
+        assert self._child.stdout
         try:
-            return pickle.load(self._popen.stdout)
+            return pickle.load(self._child.stdout)
         except EOFError, OSError, ValueError, pickle.UnpicklingError:
             return None
 
     def has_exited(self) -> bool:
-        return self._popen.poll() is not None
+        return self._child.poll() is not None
 
     def dump_stack(self) -> None:
         """Have the worker log where it is, on systems with a signal for that."""
         if hasattr(signal, "SIGUSR1"):
-            self._popen.send_signal(signal.SIGUSR1)
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(self.pid, signal.SIGUSR1)
             time.sleep(0.1)
 
     def kill(self) -> None:
@@ -149,14 +135,14 @@ class Process:
     def post_mortem(self) -> tuple[int, str]:
         """The exit code, and the end of the crash log."""
         with contextlib.suppress(subprocess.TimeoutExpired):
-            self._popen.wait(timeout=2)
+            self._child.wait(timeout=2)
         self.kill()
         self._log.seek(0)
-        return self._popen.wait(), self._log.read().decode(errors="replace")[-MAX_LOG:]
+        return self._child.wait(), self._log.read().decode(errors="replace")[-MAX_LOG:]
 
     def close(self) -> None:
-        self._popen.wait()
-        for stream in (self._popen.stdin, self._popen.stdout, self._log):
+        self._child.wait()
+        for stream in (self._child.stdin, self._child.stdout, self._log):
             assert stream
             with contextlib.suppress(OSError):
                 stream.close()

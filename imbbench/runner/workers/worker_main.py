@@ -1,13 +1,23 @@
-"""The worker process: answers requests on its standard input until that closes."""
+"""The worker process, which answers requests on its standard input until that closes.
+
+Given a socket's number, it is instead the server that forks such workers.
+"""
 
 import faulthandler
 import gc
 import os
 import pickle
 import signal
+import socket
+import struct
 import sys
+import traceback
 from collections.abc import Callable
 from typing import BinaryIO
+
+#: A forked worker's process number, and later its exit code.
+NUMBER = struct.Struct("i")
+IDLE_SECONDS = 300
 
 
 def main() -> None:
@@ -27,25 +37,36 @@ def main() -> None:
         replies.flush()
 
     try:
-        sys.path[:] = pickle.load(requests)
-        _serve(requests, send)
+        sys.path[:], folder, environment = pickle.load(requests)
+        os.chdir(folder)
+        os.environ.clear()
+        os.environ.update(environment)
+        _answer(requests, send)
     except EOFError:
         pass
     except Exception:
-        sys.stderr = crash_log
-        raise
+        traceback.print_exc(file=crash_log)
+        crash_log.flush()
+        os._exit(1)
 
 
-def _serve(requests: BinaryIO, send: Callable[[object], None]) -> None:
+def _import_libraries() -> None:
     gc.disable()
+    import imbbench.runner.evaluation.evaluate
+    import imbbench.runner.evaluation.trial  # noqa: F401
+
+    # The libraries' objects live for good; collections need not walk them again and again.
+    gc.freeze()
+    gc.enable()
+
+
+def _answer(requests: BinaryIO, send: Callable[[object], None]) -> None:
+    _import_libraries()
     from imbbench.runner.evaluation.evaluate import evaluate
     from imbbench.runner.evaluation.state import WorkerState
     from imbbench.runner.evaluation.task import Done, Trial
     from imbbench.runner.evaluation.trial import objection
 
-    # The libraries' objects live for good; collections need not walk them again and again.
-    gc.freeze()
-    gc.enable()
     state = WorkerState(pickle.load(requests), send)
     while True:
         request = pickle.load(requests)
@@ -57,5 +78,42 @@ def _serve(requests: BinaryIO, send: Callable[[object], None]) -> None:
         send(Done())
 
 
+def serve(channel: socket.socket) -> None:
+    """Fork a worker for each set of pipes, until the parent goes or has long asked for none."""
+    sys.path[:] = pickle.load(sys.stdin.buffer)
+    _import_libraries()
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    channel.settimeout(IDLE_SECONDS)
+    while pipes := socket.recv_fds(channel, 1, 4)[1]:
+        if os.fork() == 0:
+            try:
+                channel.close()
+                _keep_worker(*pipes)
+            finally:
+                os._exit(0)
+        for descriptor in pipes:
+            os.close(descriptor)
+
+
+def _keep_worker(requests: int, replies: int, status: int, log: int) -> None:
+    """Fork the worker and report how it ends, which only its parent can learn."""
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    if (pid := os.fork()) == 0:
+        os.setsid()
+        os.write(status, NUMBER.pack(os.getpid()))
+        for number, descriptor in enumerate((requests, replies, log)):
+            os.dup2(descriptor, number)
+        for descriptor in (requests, replies, status, log):
+            os.close(descriptor)
+        main()
+        return
+    os.close(requests)
+    os.close(replies)
+    os.write(status, NUMBER.pack(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])))
+
+
 if __name__ == "__main__":
-    main()
+    if len(sys.argv) > 1:
+        serve(socket.socket(fileno=int(sys.argv[1])))
+    else:
+        main()
