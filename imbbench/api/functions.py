@@ -204,7 +204,12 @@ def leaderboard(
         folder = sources[0] if len(sources) == 1 else None
         is_folder = isinstance(folder, str | Path) and Path(folder).is_dir()
         site = Path(str(folder), "site") if is_folder else DEFAULT_SITE
-    return build_site(results, Path(site), metric, findings)
+    # What `imbbench compare` takes to read the same results, where one command can.
+    source = [] if sources else ["--with-published"]
+    if len(sources) == 1 and isinstance(sources[0], str | Path):
+        source = [str(sources[0]), *["--run", str(run)] * bool(run)]
+        source += ["--with-published"] * with_published
+    return build_site(results, Path(site), metric, findings, source=source)
 
 
 def among_published(results: Results) -> Results:

@@ -117,7 +117,10 @@ def _finish(execution: Execution) -> Finished:
 def _build_site(finished: Finished) -> Path:
     from imbbench.site.build import build_site
 
-    return build_site(finished.results, finished.plan.request.out / "site")
+    request, number = finished.plan.request, finished.own.runs[-1].number
+    source = [str(request.out), "--run", str(number)] + ["--with-published"] * request.with_published
+    own = finished.own.pipelines if request.with_published else ()
+    return build_site(finished.results, request.out / "site", source=source, own=own)
 
 
 def preview_request(request: Request, reporter: Reporter, ranked: bool = True) -> str:

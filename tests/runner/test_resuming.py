@@ -140,3 +140,40 @@ def test_the_recorded_command_repeats_the_run(tmp_path):
     again = cli(*shlex.split(info.command)[1:])
     assert "0 fits to run, 10 already stored" in again.stderr
     assert info.command in cli("runs", tmp_path).stdout
+
+
+@pytest.mark.parametrize("how", ["from {0}.deep import K", "K = import_module('{0}.deep').K"])
+def test_editing_what_a_dotted_class_or_a_plugin_imports_reruns_it(tmp_path, monkeypatch, how):
+    tag = f"helper{len(how)}"
+    (library := tmp_path / "library" / tag).mkdir(parents=True)
+    (library / "deep.py").write_text(f"from {tag}_leaf import K")
+    (leaf := library.with_name(f"{tag}_leaf.py")).write_text("K = 3")
+    header = f"from importlib import import_module\n{how.format(tag)}"
+    library.with_name(f"{tag}_model.py").write_text(
+        f"{header}\nfrom sklearn.neighbors import KNeighborsClassifier as Knn\n"
+        "class Mine(Knn):\n    def __init__(self): super().__init__(K)"
+    )
+    plugin = PLUGIN.replace("from {name}_settings import K", header).format(name="mine")
+    (tmp_path / "mine.py").write_text(plugin)
+    monkeypatch.syspath_prepend(library.parent)
+    options = {"plugins": tmp_path / "mine.py", "pipelines": ["mine", f"{tag}_model.Mine", "knn"]}
+    first = run(tmp_path / "out", **options)
+    leaf.write_text("K = 15")
+    second = run(tmp_path / "out", **options)
+    assert refitted(first, second) == {("ecoli3", spec) for spec in options["pipelines"][:2]}
+    for spec in options["pipelines"][:2]:
+        assert not first.scores("ecoli3", spec).equals(second.scores("ecoli3", spec))
+
+
+@pytest.mark.parametrize(
+    ("line", "file"),
+    [("0::/slurm/job/step", "slurm/memory.max"), ("7:memory:/slurm/job", "memory/slurm/memory.limit_in_bytes")],
+)
+def test_a_memory_limit_on_any_cgroup_above_counts(tmp_path, monkeypatch, line, file):
+    (tmp_path / file).parent.mkdir(parents=True)
+    (tmp_path / file).write_text("1000\n")
+    (tmp_path / "memory.max").write_text("max\n")
+    (tmp_path / "own").write_text(f"3:cpu:/elsewhere\n{line}\n")
+    monkeypatch.setattr(resources, "_CGROUPS", tmp_path)
+    monkeypatch.setattr(resources, "_OWN_CGROUPS", tmp_path / "own")
+    assert resources.available_bytes() == 1000
