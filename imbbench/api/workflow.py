@@ -118,7 +118,9 @@ def _build_site(finished: Finished) -> Path:
     from imbbench.site.build import build_site
 
     request, number = finished.plan.request, finished.own.runs[-1].number
-    source = [str(request.out), "--run", str(number)] + ["--with-published"] * request.with_published
+    source = [str(request.out), "--run", str(number)] + [
+        "--with-published"
+    ] * request.with_published
     own = finished.own.pipelines if request.with_published else ()
     return build_site(finished.results, request.out / "site", source=source, own=own)
 

@@ -98,3 +98,18 @@ def test_scores_equal_a_local_run_s_though_a_worker_is_killed(tmp_path, cluster,
     assert len(cluster.client.nthreads()) == 1
     assert len(lines(cluster.log)) >= 30
     pd.testing.assert_frame_equal(untimed(remote), untimed(local), check_exact=True)
+
+
+def test_an_adaptive_cluster_starts_without_workers(tmp_path):
+    options = {
+        "n_workers": 0,
+        "processes": False,
+        "threads_per_worker": 1,
+        "dashboard_address": None,
+    }
+    with distributed.LocalCluster(**options) as adaptive:
+        adaptive.adapt(minimum=0, maximum=1, interval="100ms")
+        with distributed.Client(adaptive, set_as_default=False) as client:
+            assert (
+                list(run(tmp_path, pipelines="knn", scheduler=client).table["status"]) == ["ok"] * 5
+            )

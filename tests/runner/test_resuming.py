@@ -167,7 +167,10 @@ def test_editing_what_a_dotted_class_or_a_plugin_imports_reruns_it(tmp_path, mon
 
 @pytest.mark.parametrize(
     ("line", "file"),
-    [("0::/slurm/job/step", "slurm/memory.max"), ("7:memory:/slurm/job", "memory/slurm/memory.limit_in_bytes")],
+    [
+        ("0::/slurm/job/step", "slurm/memory.max"),
+        ("7:memory:/slurm/job", "memory/slurm/memory.limit_in_bytes"),
+    ],
 )
 def test_a_memory_limit_on_any_cgroup_above_counts(tmp_path, monkeypatch, line, file):
     (tmp_path / file).parent.mkdir(parents=True)
