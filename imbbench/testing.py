@@ -22,6 +22,7 @@ from imbbench.spec.build import Context, build_step
 from imbbench.spec.needs import two_class_step
 from imbbench.spec.parse import MODELS, parse_any_step
 from imbbench.spec.steps import Spec, Step
+from imbbench.toolkit import Costs, FoldContext
 
 __all__ = ["CHECKS", "Finding", "assert_conforms", "run_checks"]
 
@@ -80,6 +81,7 @@ class _Subject:
     def output(self, rows: Rows, estimator: Any = None) -> list[np.ndarray]:
         """What the step makes of the rows; for all but a sampler, its test rows come last."""
         estimator, method = self.build() if estimator is None else estimator, self.step.method
+        rows = replace(rows, context=FoldContext(costs=Costs()))
         if method.kind == "sampler":
             sampled = steps.resample(estimator, rows)
             return [sampled.X, sampled.y]

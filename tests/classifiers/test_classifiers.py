@@ -167,6 +167,9 @@ def known_failures(estimator):
             f"check_sample_weight_equivalence_on_{kind}_data": reason
             for kind in ("dense", "sparse")
         }
+    if isinstance(estimator, XGBoost):
+        reason = "as for XGBClassifier, three classes' gradients differ in float32's last digit"
+        return {"check_sample_weight_equivalence_on_dense_data": reason}
     return {}
 
 
