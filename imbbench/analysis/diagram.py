@@ -18,8 +18,8 @@ from imbbench.analysis.words import broken, share_text
 from imbbench.errors import InputError
 
 # Lengths are in inches, from the figure's top left corner.
-_LINE, _BAR, _GAP, _SHORTEST_AXIS = 0.145, 0.06, 0.08, 1.1
-_LABEL_CHARACTERS = 30
+_LINE, _BAR, _GAP, _SHORTEST_AXIS = 0.13, 0.06, 0.08, 1.1
+_LABEL_CHARACTERS, _LABEL_SIZE = 28, 7
 # More methods than this would be taller than a page in one column.
 _MOST_IN_A_COLUMN = 36
 _CAPTION_SIZE, _CAPTION_LINE, _CAPTION_CHARACTERS_AN_INCH = 6.5, 0.11, 18
@@ -58,7 +58,8 @@ def diagram(table: Standings, shown: Sequence[int], nemenyi: bool = False) -> Fi
     for place, (label, rank, y) in enumerate(zip(labels, ranks, ends - heights / 2, strict=True)):
         edge, outwards = (left, -_GAP) if place < on_left else (right, _GAP)
         axes.plot([x(rank), x(rank), edge + outwards / 2], [axis, y, y], color="0.35", lw=0.6)
-        axes.text(edge + outwards, y, label, ha="right" if outwards < 0 else "left", va="center")
+        side = "right" if outwards < 0 else "left"
+        axes.text(edge + outwards, y, label, ha=side, va="center", size=_LABEL_SIZE)
     for level, (first, last) in enumerate(bars, 1):
         # The overhang keeps a bar between equal ranks visible.
         span = [x(ranks[first]) - 0.015, x(ranks[last]) + 0.015]
@@ -81,7 +82,7 @@ def _label(table: Standings, column: int) -> str:
 
 def _layout(labels: Sequence[str]) -> tuple[int, float, float, float]:
     """How many labels go on the left, where the axis starts and ends, and the figure's width."""
-    font = FontProperties()
+    font = FontProperties(size=_LABEL_SIZE)
     widths = [
         max(text_to_path.get_text_width_height_descent(line, font, False)[0] for line in lines) / 72
         for lines in (label.split("\n") for label in labels)
@@ -101,10 +102,10 @@ def _layout(labels: Sequence[str]) -> tuple[int, float, float, float]:
 def _draw_axis(axes: Axes, x: Callable[[float], float], y: float, low: int, high: int) -> None:
     axes.plot([x(low), x(high)], [y, y], "k", lw=0.8)
     room = max(int((x(high) - x(low)) / 0.22), 2)
-    for tick in MaxNLocator(room, integer=True, steps=[1, 2, 5, 10]).tick_values(low, high):
-        if low <= tick <= high:
-            axes.plot([x(tick)] * 2, [y, y - 0.04], "k", lw=0.8)
-            axes.text(x(tick), y - 0.06, f"{tick:g}", ha="center", va="bottom")
+    ticks = MaxNLocator(room, integer=True, steps=[1, 2, 5, 10]).tick_values(low, high)
+    for tick in [low, *(tick for tick in ticks if x(low) + 0.13 < x(tick) and tick <= high)]:
+        axes.plot([x(tick)] * 2, [y, y - 0.04], "k", lw=0.8)
+        axes.text(x(tick), y - 0.06, f"{tick:g}", ha="center", va="bottom", size=_LABEL_SIZE)
 
 
 def _caption(table: Standings, shown: int, nemenyi: bool) -> str:

@@ -104,7 +104,7 @@ def _floats(grid: Grid) -> Iterator[str]:
                 *[r"\addtocounter{table}{-1}"] * (not first),
                 rf"\caption{'' if first else '[]'}{{{escape(caption.strip())}}}",
                 *[rf"\label{{tab:{grid.label}}}"] * (first and bool(grid.label)),
-                rf"\sbox0{{\begin{{tabular}}{{{''.join(sides)}}}",
+                rf"\smallskip\sbox0{{\begin{{tabular}}{{{''.join(sides)}}}",
                 *(r"\toprule", _row(header, heads, sides, "b"), r"\midrule"),
             ]
             for at in page:

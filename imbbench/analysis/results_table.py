@@ -1,5 +1,6 @@
 """A paper's table of results: data sets by methods, with marks and summary rows."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,13 +11,13 @@ from imbbench.analysis.blocks import Cell, Grid, Styled
 from imbbench.analysis.comparison import Comparison
 from imbbench.analysis.standings import Standings, standings
 from imbbench.analysis.tables import Table
-from imbbench.analysis.words import counted, p_text
+from imbbench.analysis.words import broken, counted, p_text
 from imbbench.stats.ranks import differences
 from imbbench.store.results import Results
 
 WORSE, BETTER, FAILED = "•", "◦", "†"
-# Six columns of "0.812 ± 0.031" and the data sets' names fill a page's width.
-_MOST_COLUMNS = 6
+# About so many characters of a table fill a page's width.
+_PAGE_WIDTH = 110
 
 
 def results_table(results: Results, comparison: Comparison, digits: int = 3) -> Table:
@@ -59,7 +60,7 @@ def results_table(results: Results, comparison: Comparison, digits: int = 3) -> 
         left=("data set",),
         footer=_legend(comparison, names[0], "".join(marks.ravel())),
         summary_rows=len(rows),
-        most_columns=_MOST_COLUMNS,
+        most_columns=_columns_that_fit(cells),
         label="results",
     )
     parts = {"": means, " sd": deviations, " mark": marks}
@@ -71,6 +72,14 @@ def results_table(results: Results, comparison: Comparison, digits: int = 3) -> 
         axis=1,
     )
     return Table(grid, pd.concat([frame, summary]).rename_axis("dataset"))
+
+
+def _columns_that_fit(cells: Mapping[str, Sequence[Cell]]) -> int:
+    first, *others = (
+        max(*map(len, broken(header, 1)), *(len(str(cell)) for cell in column))
+        for header, column in cells.items()
+    )
+    return max((_PAGE_WIDTH - first) // (int(np.median(others)) + 2), 3)
 
 
 def _cell(mean: float, deviation: float, bold: bool, marks: str, digits: int) -> Cell:

@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from sklearn.decomposition import PCA
 
 from imbbench.analysis.figures import COLUMN
-from imbbench.analysis.words import broken
+from imbbench.analysis.words import broken, counted
 
 type Rows = tuple[np.ndarray, np.ndarray]
 
@@ -21,8 +21,8 @@ MOST_POINTS = 3000
 # Shape and darkness tell the kinds apart in greyscale; colour only repeats that.
 _MARKS: dict[str, dict[str, Any]] = {
     "majority": {"marker": "o", "markersize": 2, "color": "0.78", "markeredgewidth": 0},
-    "removed": {"marker": "x", "markersize": 3, "color": "#b8420a", "markeredgewidth": 0.5},
-    "added": {"marker": "^", "markersize": 3.5, "color": "#2a7fc1", "markeredgewidth": 0.4},
+    "added": {"marker": "^", "markersize": 3.5, "color": "#5aa5dc", "markeredgewidth": 0.4},
+    "removed": {"marker": "x", "markersize": 3.2, "color": "#8a2500", "markeredgewidth": 0.6},
     "minority": {"marker": "o", "markersize": 2.8, "color": "black", "markeredgewidth": 0},
 }
 _MARKS["added"]["fillstyle"] = "none"
@@ -56,7 +56,7 @@ def sampler_figure(name: str, before: Rows, resampled: Mapping[str, Rows]) -> Fi
     across = 2 if count == 2 else 3 if count in (3, 5, 6, 9) else 4
     down = -(-count // across)
     width = COLUMN if across == 2 else 2 * COLUMN
-    figure = Figure(figsize=(width, (width / across + 0.2) * down + 0.4), layout="constrained")
+    figure = Figure(figsize=(width, (width / across + 0.2) * down + 0.55), layout="constrained")
     first = figure.add_subplot(down, across, 1)
     title = f"{common.sum():,} majority, {(~common).sum():,} minority"
     _panel(first, name, title, {"majority": points[common], "minority": points[~common]})
@@ -64,8 +64,8 @@ def sampler_figure(name: str, before: Rows, resampled: Mapping[str, Rows]) -> Fi
         found = changes(before, after)
         kinds = {
             "majority": points[common & ~found.removed],
-            "removed": points[found.removed],
             "added": project(after[0])[found.added],
+            "removed": points[found.removed],
             "minority": points[~common & ~found.removed],
         }
         axes = figure.add_subplot(down, across, place, sharex=first, sharey=first)
@@ -78,7 +78,11 @@ def sampler_figure(name: str, before: Rows, resampled: Mapping[str, Rows]) -> Fi
     ]
     spacing = {"markerscale": 1.6, "handletextpad": 0.1, "columnspacing": 0.8}
     figure.legend(handles=handles, loc="outside lower center", ncols=4, frameon=False, **spacing)
-    first.set(xlabel=axis_names[0], ylabel=axis_names[1])
+    low, high = _frame(points, common)
+    outside = int(((points < low) | (points > high)).any(axis=1).sum())
+    across_name = axis_names[0] + f"\n{counted(outside, 'outlier')} not shown" * bool(outside)
+    first.set(xlabel=across_name, ylabel=axis_names[1])
+    first.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
     return figure
 
 
@@ -90,6 +94,20 @@ def _projection(X: np.ndarray) -> tuple[Any, tuple[str, str]]:
     pca = PCA(2, random_state=0).fit(X)
     first, second = pca.explained_variance_ratio_
     return pca.transform, (f"component 1 ({first:.0%})", f"component 2 ({second:.0%})")
+
+
+def _frame(points: np.ndarray, common: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Corners around the middle 98% of each class, so that a few outliers squash nothing."""
+    low = np.min(
+        [np.quantile(points[rows], 0.01, axis=0, method="lower") for rows in (common, ~common)],
+        axis=0,
+    )
+    high = np.max(
+        [np.quantile(points[rows], 0.99, axis=0, method="higher") for rows in (common, ~common)],
+        axis=0,
+    )
+    room = np.where(high > low, high - low, 1) * 0.12
+    return low - room, high + room
 
 
 def _panel(axes: Axes, name: str, counts: str, kinds: Mapping[str, np.ndarray]) -> None:
