@@ -99,6 +99,34 @@ def without(results: Results, query: str) -> Results:
     return replace(results, table=results.table.drop(results.table.query(query).index))
 
 
+def described(results: Results, **facts) -> Results:
+    """The same results, with these fields set on every data set."""
+    datasets = {name: replace(info, **facts) for name, info in results.datasets.items()}
+    return replace(results, datasets=datasets)
+
+
+def with_baseline(results: Results, spec: str, stored: bool = False) -> Results:
+    """The same results, from a run that named this pipeline, or this column, as its baseline."""
+    pipelines = {**results.pipelines, spec: replace(results.pipelines[spec], stored=stored)}
+    return replace(results, pipelines=pipelines, runs=(replace(results.runs[0], baseline=spec),))
+
+
+def swept(skills: Mapping[tuple, float], families: int, noise: float = 0.01) -> Results:
+    """A sweep of `knn`'s `n_neighbors` and, for keys of two values, of its `p`."""
+    settings = [dict(zip(("n_neighbors", "p"), map(str, key), strict=False)) for key in skills]
+    specs = [f"knn({', '.join(map('='.join, one.items()))})" for one in settings]
+    results = simulate(dict(zip(specs, skills.values(), strict=True)), families, noise)
+    pipelines = {
+        spec: replace(
+            results.pipelines[spec],
+            sweep="knn",
+            swept=tuple((f"knn.{name}", value) for name, value in one.items()),
+        )
+        for spec, one in zip(specs, settings, strict=True)
+    }
+    return replace(results, pipelines=pipelines)
+
+
 def in_suites(results: Results, **suites: Sequence[str]) -> Results:
     datasets = {
         name: replace(info, suites=tuple(suite for suite in suites if name in suites[suite]))

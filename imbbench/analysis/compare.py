@@ -10,7 +10,7 @@ import pandas as pd
 
 from imbbench.analysis.comparison import Comparison
 from imbbench.analysis.labels import Labels, labelled
-from imbbench.analysis.plain import plain_scores, read_table
+from imbbench.analysis.plain import plain_scores
 from imbbench.analysis.scores import Scores, analyst_tables, chosen_metric, read_scores
 from imbbench.analysis.standings import CORRECTIONS, DEFAULT_ROPE, PAIR_TESTS, Standings, standings
 from imbbench.analysis.steps import by_step
@@ -67,7 +67,9 @@ def compare(
     elif by or suite or subset:
         raise InputError("--by, --suite and --subset need a folder of results, not a plain table")
     else:
-        frame = source if isinstance(source, pd.DataFrame) else read_table(Path(source))
+        from imbbench.data.table import read_scores_table  # results need no file readers
+
+        frame = source if isinstance(source, pd.DataFrame) else read_scores_table(source)
         scores = plain_scores(frame, metric or "score", lower_is_better)
     names = labelled(labels, scores.methods)
     if only and by is None:

@@ -86,8 +86,6 @@ def threshold_wrappers(results: Results) -> list[str]:
 
 def threshold_finding(table: Standings, results: Results) -> str | None:
     """Whether any sampler beat a tuned threshold on the same classifier."""
-    if not isinstance(results, Results):  # until the site passes its results
-        return None
     columns = _columns(table, results.pipelines)
     pairs = [
         (column, columns[features, "none", threshold, base])

@@ -1,7 +1,6 @@
 """A score table from anywhere: a data set a row and a method a column."""
 
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -15,23 +14,11 @@ FAMILY = "family"
 _MISSING = {"", "-", "–", "—", "?", "na", "n/a", "nan", "none", "null"}
 
 
-def read_table(path: Path) -> pd.DataFrame:
-    """A CSV or TSV file's cells as text, under its header exactly as written."""
-    separator = "\t" if ".tsv" in path.suffixes else ","
-    try:
-        cells = pd.read_csv(path, sep=separator, header=None, dtype=str, keep_default_na=False)
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror or error}") from error
-    except ValueError as error:
-        raise InputError(f"cannot read {path}: {' '.join(str(error).split())}") from error
-    return cells[1:].set_axis(cells.iloc[0].str.strip(), axis=1).reset_index(drop=True)
-
-
 def plain_scores(table: pd.DataFrame, metric: str, lower_is_better: bool) -> Scores:
     """The table's scores. A column named `family` groups its data sets."""
+    notes = [f"{note[:1].upper()}{note[1:].rstrip('.')}." for note in table.attrs.get("notes", ())]
     table = table.rename(columns=str)
     _refuse_repeats(list(table.columns), "column", "each method needs its own name")
-    notes = []
     names = table.index
     first = next((name for name in table if name != FAMILY), None)
     if isinstance(names, pd.RangeIndex) and first is not None and _holds_names(table[first]):

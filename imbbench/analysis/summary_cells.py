@@ -38,6 +38,7 @@ def summary_columns(table: pd.DataFrame) -> list[str]:
 
 def _is_mean(table: pd.DataFrame, name: str) -> bool:
     values = table.apply(pd.to_numeric, errors="coerce").astype(float)
+    values = values.where(np.isfinite(values))
     row, others = values.loc[name].to_numpy(), values.drop(index=name)
     if len(others) < 2 or not np.isfinite(row).all():
         return False

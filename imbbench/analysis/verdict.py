@@ -16,8 +16,6 @@ from imbbench.analysis.words import listed, score_text, seconds_text, share_text
 from imbbench.errors import InputError
 from imbbench.store.results import Results
 
-__all__ = ["advice", "companion_metric", "fitting_code", "python_lines", "ranking_grid", "summary"]
-
 _MOST_SWEEPS_TOLD = 3
 
 

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -9,10 +10,19 @@ from markdown_it import MarkdownIt
 from scipy import stats
 from typer.testing import CliRunner
 
+import imbbench
 from imbbench import InputError
 from imbbench.analysis.compare import compare
 from imbbench.cli.compare import compare as compare_command
-from simulated_results import CONSTANT_SCORE, failing, in_suites, simulate, without
+from simulated_results import (
+    CONSTANT_SCORE,
+    described,
+    failing,
+    in_suites,
+    simulate,
+    swept,
+    without,
+)
 
 SKILLS = {"knn": 0.5, "smote+knn": 0.55, "forest": 0.7, "smote+forest": 0.75, "enn+forest": 0.6}
 ODD_NAMES = ["<script>", "=1+1", "a_b & c", "../x", "[x] | *y* $1$ 5% \\b"]
@@ -196,15 +206,14 @@ def test_a_csv_without_names_loses_no_method(tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("", "cannot read"),
-        ("d,a,b\n", "found 0 x 2"),
+        ("", "is empty"),
+        ("d,a,b\n", "no rows"),
         ("d,a\nx,1\n", "two or more methods"),
         ("d,a,a\nx,1,2\n", "column 'a' 2 times"),
         ("d,a,b\nx,1,2\nx,3,4\n", "data set 'x' 2 times"),
-        ("d,a,b\nx,0.9±0.1,2\n", "'0.9±0.1' in column 'a'"),
-        ("d,a,b\nx,inf,2\n", "not a finite number"),
-        ("a,b,c\n0.5,0.1,0.2\n0.6*,0.1,0.3\n", "in column 'a'"),
-        ("d,a,b\nx,1,2,3\n", "cannot read"),
+        ("d,a,b\nx,oops,2\ny,1,2\nz,1,2\n", "'oops' in column 'a'"),
+        ("d,a,b\nx,inf,2\ny,1,2\nz,1,2\n", "not a finite number"),
+        ("d,a,b\nx,1,2\ny,1,2,3\nz,1,2\n", "has 4 values"),
         ("d,a,b\nx,,\n", "no method has a complete"),
     ],
 )
@@ -224,6 +233,11 @@ def test_a_bad_table_gets_one_line(tmp_path, content, cause):
         ({"unit": "families"}, "did you mean family"),
         ({"by": "features"}, "no two pipelines differ"),
         ({"alpha": 5}, "between 0 and 1"),
+        ({"top": 0}, "1 or more"),
+        ({"correction": "shafer"}, "did you mean shaffer"),
+        ({"labels": ["forrest=RF"]}, "did you mean forest"),
+        ({"labels": ["forest"]}, "SPEC=TEXT"),
+        ({"labels": ["knn=forest"]}, "its own name"),
         ({"rope": -1}, "zero or more"),
         ({"lower_is_better": True}, "for plain tables"),
     ],
@@ -231,3 +245,84 @@ def test_a_bad_table_gets_one_line(tmp_path, content, cause):
 def test_a_bad_option_names_its_cause(results, options, cause):
     with pytest.raises(InputError, match=cause):
         compare(results, **options)
+
+
+@pytest.mark.parametrize(
+    "name", ["Average", "avg.", "Mean rank", "W/T/L", "Mean (all sets)", "Mittelwert", "平均"]
+)
+def test_a_summary_row_is_no_data_set(tmp_path, name):
+    table = random_table(12, list("abc")).round(3).rename(index="set{}".format)
+    table.to_csv(tmp_path / "clean.csv")
+    table.loc[name] = table.mean().round(3)
+    table.assign(all=table.mean(axis=1).round(3), a_std=0.02).to_csv(tmp_path / "t.csv")
+    found, clean = compare(tmp_path / "t.csv"), compare(tmp_path / "clean.csv")
+    pd.testing.assert_frame_equal(found.scores, clean.scores)
+    assert name in " ".join(found.notes)
+
+
+def test_data_sets_and_methods_that_only_sound_like_summaries_stay():
+    table = random_table(4, ["smote", "median", "mean"])
+    table.index = ["meander", "total-alkalinity", "wine", "mean_shift"]
+    assert compare(table).scores.shape == (4, 3)
+    assert compare(table * 0 + 0.5).scores.shape == (4, 3)
+
+
+def test_top_hides_rows_and_changes_no_number(results, tmp_path):
+    whole, top = compare(results), compare(results, top=2, also=["knn"])
+    names = ["smote+forest", "forest", "knn"]
+    pd.testing.assert_frame_equal(top.ranking, whole.ranking.loc[names])
+    kept = whole.pairs.query("a in @names and b in @names").reset_index(drop=True)
+    pd.testing.assert_frame_equal(top.pairs, kept)
+    top.save_diagram(tmp_path / "cd.svg")
+    assert "enn+forest" not in repr(top) + (tmp_path / "cd.svg").read_text()
+
+
+def test_labels_name_pipelines_and_steps(results):
+    found = compare(results, labels=["smote=SMOTE", "knn=k-NN (k=5)", "forest + none=RF"])
+    assert set(found.mean_ranks.index) == {
+        *("k-NN (k=5)", "SMOTE+k-NN (k=5)", "RF", "SMOTE+RF", "enn+RF")
+    }
+    assert compare(results, labels={"knn": "K"}, baseline="knn").pairs["b"].eq("K").all()
+
+
+def test_a_notebook_shows_tables_and_runs_no_name():
+    page = compare(random_table(8, ODD_NAMES))._repr_html_()
+    cells = {cell.text.removesuffix(" *") for cell in ElementTree.fromstring(page).iter("td")}
+    assert set(ODD_NAMES) <= cells
+
+
+def test_forward_folds_are_corrected_alike_whatever_the_window():
+    results = simulate({"knn": 0.5, "forest": 0.52}, 1)
+    expected = compare(results).pairs["p"][0]
+    for train_rows in (5, 50_000):
+        forward = described(results, forward=True)
+        forward = replace(forward, folds=forward.folds.assign(train_rows=train_rows))
+        assert compare(forward).pairs["p"][0] == pytest.approx(expected)
+
+
+def test_a_sweep_gives_means_in_order_a_band_and_a_warning(tmp_path):
+    results = swept({(1,): 0.5, (10,): 0.6, (3,): 0.7}, 12)
+    found = compare(results)
+    (sweep,) = found.sweeps
+    scores = results.table.pivot_table("average_precision", "dataset", "pipeline")[sweep.specs]
+    assert sweep.values == (("1", "3", "10"),)
+    np.testing.assert_allclose(sweep.means, scores.mean())
+    centred = scores.sub(scores.mean(axis=1), axis=0)
+    half = stats.t.ppf(0.975, 11) * centred.sem() * np.sqrt(3 / 2)
+    np.testing.assert_allclose(sweep.high - sweep.means, half)
+    assert "knn.n_neighbors=3 gives the best" in sweep.note and "optimistic" in sweep.note
+    offer = sweep.note.rpartition("fold: ")[2]
+    assert offer == 'tuned(knn, space={"n_neighbors": [1, 3, 10]})'
+    imbbench.pipeline(offer).fit(np.arange(120.0)[:, None], np.arange(120) % 4 == 0)
+    assert "optimistic" in repr(found)
+
+
+def test_two_swept_parameters_give_a_heat_map_with_a_gap_for_failures(tmp_path):
+    results = swept({(k, p): 0.1 * k + 0.02 * p for k in (1, 3, 5) for p in (1, 2)}, 1, noise=0)
+    found = compare(failing(results, "pipeline == 'knn(n_neighbors=5, p=2)'"))
+    expected = [[0.12, 0.14], [0.32, 0.34], [0.52, np.nan]]
+    np.testing.assert_allclose(found.sweeps[0].means, expected)
+    assert json.loads(found.render("json"))["sweeps"][0]["means"][2][1] is None
+    found.save_sweeps(tmp_path / "heat.svg")
+    words = set(ElementTree.parse(tmp_path / "heat.svg").getroot().itertext())
+    assert {"knn.n_neighbors", "knn.p", "0.520"} <= words

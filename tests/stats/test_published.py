@@ -8,6 +8,7 @@ import pytest
 
 from imbbench.analysis.compare import compare
 from imbbench.stats.bayes import signed_rank
+from imbbench.stats.corrections import finner
 from imbbench.stats.holm import holm
 from imbbench.stats.ranks import differences
 from imbbench.stats.ttest import corrected_t_test
@@ -39,9 +40,12 @@ def test_demsar_2006(oracles):
     assert (pair["statistic"], pair["wins"], pair["ties"], pair["losses"]) == (12, 10, 2, 2)
 
 
-def test_derrac_2011_holm(oracles):
+@pytest.mark.parametrize("correct", [holm, finner])
+def test_derrac_2011_table_16(oracles, correct):
     published = pd.read_csv(oracles / "derrac2011_table16.csv").sample(frac=1, random_state=0)
-    np.testing.assert_allclose(holm(published["p"]), published["holm"], rtol=0, atol=4e-6)
+    np.testing.assert_allclose(
+        correct(published["p"]), published[correct.__name__], rtol=0, atol=4e-6
+    )
 
 
 def test_benavoli_2017_corrected_t(oracles):
