@@ -18,10 +18,13 @@ def finding(results: Results, table: Standings, winner: int | None = None) -> st
     return gain(table, baseline, winner)
 
 
-def gain(table: Standings, baseline: str, winner: int | None = None) -> str | None:
+def gain(
+    table: Standings, baseline: str, winner: int | None = None, judge: bool = True
+) -> str | None:
     """By how much the winner, or else the best other method, differs from the baseline.
 
     The interval holds for all the other methods at once, and so for the one that was picked.
+    With `judge`, the text opens with how many of those intervals lie wholly on the better side.
     """
     column = table.scores.column(baseline)
     if table.always_failed[column]:
@@ -48,7 +51,8 @@ def gain(table: Standings, baseline: str, winner: int | None = None) -> str | No
         verb = "beats" if beating.sum() == 1 else "beat"
         who = f"{beating.sum()} of {counted(len(rivals), table.scores.noun)}"
         answer = f"{who if len(rivals) > 1 else name} {verb} the baseline, {baseline}"
-    return f"{answer}. {figures} ({100 * (1 - table.alpha):g}% interval {low} to {high}{picked})."
+    interval = f"{100 * (1 - table.alpha):g}% interval {low} to {high}{picked}"
+    return f"{answer}. " * judge + f"{figures} ({interval})."
 
 
 def held_out_grid(results: Results) -> Grid | None:

@@ -12,7 +12,7 @@ _LINES_ON_A_PAGE = 42
 # LaTeX stops once it holds 52 floats that it has not placed.
 _MOST_WAITING_FLOATS = 12
 # In characters: where a header and a cell of text are wrapped, and what fits one of two columns.
-_HEADER_WIDTH, _CELL_WIDTH, _NARROW = 14, 44, 60
+_HEADER_WIDTH, _CELL_WIDTH, _NARROW = 14, 44, 66
 
 _GREEK = {
     letter: unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")

@@ -103,7 +103,7 @@ def _blocks(comparison: Comparison) -> Iterator[Block]:
     yield comparison.finding
     if comparison.baseline:
         yield findings.baseline_finding(table, comparison.baseline)
-        yield from filter(None, [baseline.gain(table, comparison.baseline)])
+        yield from filter(None, [baseline.gain(table, comparison.baseline, judge=False)])
     yield from comparison.notes
     yield from findings.measures_apart(_ranking(comparison), comparison.measures)
     if len(table.methods) < 2:
@@ -112,7 +112,7 @@ def _blocks(comparison: Comparison) -> Iterator[Block]:
         yield f"{findings.overall(table)} {findings.weighted_overall(table)}"
     yield from _tests(comparison)
     for sweep in comparison.sweeps:
-        yield from (_sweep_grid(sweep, comparison.metric), sweep.note)
+        yield from (_sweep_grid(sweep, comparison.metric), *sweep.blocks)
 
 
 def _tests(comparison: Comparison) -> Iterator[Block]:

@@ -45,6 +45,8 @@ def _on_own_data(results: Results, spec: str, dataset: DatasetInfo | None) -> st
     # A wrapper may weigh rows by their amounts, and the others ignore the option.
     if info.wrapper and datasets and all(one.amount for one in datasets):
         options["amount"] = dataset.amount if dataset else "amount"
+    if info.wrapper and run.cost:
+        options["cost"] = run.cost
     methods = filter(None, map(results.methods.get, info.methods))
     if files := sorted({method.plugin_file for method in methods} - {""}):
         options["plugins"] = files

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from imbbench.analysis import roles
+from imbbench.analysis.blocks import Block, Code
+from imbbench.analysis.scores import TIME
 from imbbench.analysis.standings import Standings
 from imbbench.analysis.words import listed, score_text
+from imbbench.metrics.info import DEFAULT_METRIC
 from imbbench.stats.ttest import margin
 from imbbench.store.results import PipelineInfo
 
@@ -29,7 +32,8 @@ class Sweep:
         specs, means, low, high: An axis a parameter. They hold "" and NaN where a combination
             has no result or always failed; one unit gives no band, so `low` and `high` are NaN.
         best: Where the best mean is in those arrays.
-        note: The best value, that its score is optimistic, and what to run instead.
+        warning: Names the best value, and says that its score is optimistic.
+        offer: The spec that chooses among the same values without that bias, if one is installed.
     """
 
     spec: str
@@ -41,7 +45,17 @@ class Sweep:
     low: np.ndarray
     high: np.ndarray
     best: tuple[int, ...]
-    note: str
+    warning: str
+    offer: str
+
+    @property
+    def note(self) -> str:
+        return f"{self.warning} {self.offer}".strip()
+
+    @property
+    def blocks(self) -> list[Block]:
+        """The note, with the offer on a line of its own."""
+        return [self.warning, Code(self.offer)] if self.offer else [self.warning]
 
     @property
     def title(self) -> str:
@@ -106,17 +120,19 @@ def _sweep(
     at = np.nanargmin(means) if table.scores.lower_is_better else np.nanargmax(means)
     best = tuple(int(index) for index in np.unravel_index(at, shape))
     chosen = [f"{name}={texts[i]}" for name, texts, i in zip(axes, values, best, strict=True)]
-    note = (
+    warning = (
         f"In {spec}, {listed([*chosen, *map('='.join, fixed)])} gives the best mean "
         f"{table.scores.metric}, {score_text(means[best])}. That score is optimistic, since the "
         f"same folds chose it from {len(columns)} settings and measured it."
     )
     space = {**dict(zip(axes, values, strict=True)), **{name: (text,) for name, text in fixed}}
-    if search := roles.installed("tuning"):
-        offer = _search_spec(search, pipelines[specs[best]], space)
-        note += f" For a fair score, choose within each training fold: {offer}"
+    offer, metric = "", table.scores.metric
+    if metric != TIME and (search := roles.installed("tuning")):
+        scoring = f', scoring="{metric}"' * (metric != DEFAULT_METRIC)
+        offer = f"{search}({spec}{scoring}{_space(pipelines[specs[best]], space)})"
+        warning += " For a fair score, run the pipeline that chooses within each training fold:"
     band = (means - margins, means + margins)
-    return Sweep(spec, axes, values, fixed, specs, means, *band, best, note)
+    return Sweep(spec, axes, values, fixed, specs, means, *band, best, warning, offer)
 
 
 def ordered(texts: Iterable[str]) -> tuple[str, ...]:
@@ -124,16 +140,16 @@ def ordered(texts: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(set(texts), key=lambda text: (number(text) is None, number(text), text)))
 
 
-def _search_spec(search: str, info: PipelineInfo, space: Mapping[str, Iterable[str]]) -> str:
-    """The spec that searches the same values; its method's own space for a step nested deeper."""
+def _space(info: PipelineInfo, space: Mapping[str, Iterable[str]]) -> str:
+    """The argument that searches the same values; none for a step that is nested or chained."""
     steps = {"features": info.features, "sampler": info.sampler, "model": info.classifier}
     steps = {role: step for role, step in steps.items() if step != "none"}
-    role_of = {step.partition("(")[0]: role for role, step in steps.items()}
+    role_of = {step.partition("(")[0]: role for role, step in steps.items() if "+" not in step}
     entries = []
     for name, texts in space.items():
         step, _, parameter = name.rpartition(".")
         if step not in role_of or "+".join(steps.values()) != info.spec:
-            return f"{search}({info.sweep})"
+            return ""
         prefix = f"{role_of[step]}__" * (len(steps) > 1)
         entries.append(f'"{prefix}{parameter}": [{", ".join(texts)}]')
-    return f"{search}({info.sweep}, space={{{', '.join(entries)}}})"
+    return f", space={{{', '.join(entries)}}}"

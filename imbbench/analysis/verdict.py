@@ -47,7 +47,8 @@ def _blocks(
     yield from _top_rows(table, tables, shown)
     yield findings.finding(table)
     yield from advice(results, tables, table)
-    yield from (sweep.note for sweep in sweeps(table, results.pipelines)[:_MOST_SWEEPS_TOLD])
+    for sweep in sweeps(table, results.pipelines)[:_MOST_SWEEPS_TOLD]:
+        yield from sweep.blocks
     yield from table.scores.notes
     if held_out := baseline.held_out_grid(results):
         yield held_out

@@ -311,9 +311,11 @@ def test_a_sweep_gives_means_in_order_a_band_and_a_warning(tmp_path):
     half = stats.t.ppf(0.975, 11) * centred.sem() * np.sqrt(3 / 2)
     np.testing.assert_allclose(sweep.high - sweep.means, half)
     assert "knn.n_neighbors=3 gives the best" in sweep.note and "optimistic" in sweep.note
-    offer = sweep.note.rpartition("fold: ")[2]
+    offer = sweep.offer
     assert offer == 'tuned(knn, space={"n_neighbors": [1, 3, 10]})'
-    imbbench.pipeline(offer).fit(np.arange(120.0)[:, None], np.arange(120) % 4 == 0)
+    by_f1 = compare(results, metric="f1").sweeps[0].offer
+    assert 'scoring="f1"' in by_f1
+    imbbench.pipeline(by_f1).fit(np.arange(120.0)[:, None], np.arange(120) % 4 == 0)
     assert "optimistic" in repr(found)
 
 
