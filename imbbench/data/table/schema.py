@@ -1,7 +1,7 @@
 """How a table's cells become features and labels: learnt once, and applied to any later file."""
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import chain, pairwise
@@ -16,7 +16,7 @@ from imbbench.data.table.assemble import assemble, read_features
 from imbbench.data.table.columns import Levels, Numbers
 from imbbench.data.table.formats.files import read_blocks, read_whole, reading, table_name
 from imbbench.data.table.labels import Labels
-from imbbench.data.table.names import find_column, listed, matching_column, positional_names
+from imbbench.data.table.names import find_column, letters, listed, positional_names
 from imbbench.data.table.raw import Hints, RawTable, Source, is_plain
 from imbbench.data.table.rows import data_rows, keep_labelled, keep_rows
 from imbbench.data.table.text import as_typed
@@ -141,15 +141,16 @@ class TableSchema:
         columns = dict(table.columns) if self._hints().named else self._by_position(table)
         rows = len(table)
         table.columns.clear()
-        strangers = columns.keys() - set(self.columns)
+        alike = defaultdict(list)
+        for name in columns.keys() - set(self.columns):
+            alike[letters(name)].append(name)
         for name in self.columns:
             if name in columns:
                 continue
             if table.sparse and name.isdecimal():
                 columns[name] = pa.chunked_array([np.zeros(rows)])
-            elif (found := matching_column(name, strangers)) is not None:
-                columns[name] = columns.pop(found)
-                strangers.remove(found)
+            elif len(alike[letters(name)]) == 1:
+                columns[name] = columns.pop(alike[letters(name)].pop())
         if absent := [repr(name) for name in needed if name not in columns]:
             raise InputError(f"no column {listed(absent, 10)}, which the first table had")
         for name in needed:

@@ -8,9 +8,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv as arrow_csv
 
 from imbbench.data.table import raw
-from imbbench.data.table.names import counted, quoted
+from imbbench.data.table.names import counted, positional_names, quoted
 from imbbench.errors import InputError
 
 _FLAGS = re.IGNORECASE | re.MULTILINE
@@ -24,7 +27,7 @@ _OUTPUT = re.compile(rf"^[ \t]*@outputs?[ \t]+({_QUOTED}|[^\s,%]+)[ \t\r]*(?:%.*
 # A value, a brace or a comment. KEEL's bare values may hold spaces; in Weka's, spaces separate.
 _BETWEEN_COMMAS = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,%{{}}][^\t\n,%{{}}]*")
 _BETWEEN_SPACES = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,%{{}}]+")
-_NEEDS_CARE = re.compile(r"""['"%{]""")
+_COMMENT_LINE = re.compile(r"^[ \t]*%.*$", _FLAGS)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 _MISSING = ("", "?", "<null>")
 _DATE_FIELDS = {
@@ -78,15 +81,40 @@ def read_arff(text: str) -> pd.DataFrame:
         raise InputError("an ARFF or KEEL file needs @attribute lines and then a @data line")
     if any(attribute.declaration.lower().startswith("relational") for attribute in attributes):
         raise InputError("relational attributes are not read; save one row for each instance")
-    lines = text[marker.end() :].split("\n")
-    raw.check_shape(len(lines) - 2, len(attributes))
-    rows = list(_rows(lines, attributes, text.count("\n", 0, marker.end()) + 1))
-    if not rows:
+    body = text[marker.end() :]
+    raw.check_shape(body.count("\n") - 1, len(attributes))
+    if (cells := _split_at_commas(body, len(attributes))) is None:
+        first_line = text.count("\n", 0, marker.end()) + 1
+        rows = _rows(body.split("\n"), attributes, first_line)
+        cells = [pa.array(column, pa.string()) for column in zip(*rows, strict=True)]
+    if not cells or not len(cells[0]):
         raise InputError("no rows follow the @data line")
-    cells = np.array(rows, dtype=object)
-    columns = [_column(cells[:, at], attribute) for at, attribute in enumerate(attributes)]
-    frame = pd.DataFrame(dict(enumerate(columns)))
-    return frame.set_axis([attribute.name for attribute in attributes], axis=1)
+    frame = pd.DataFrame(dict(enumerate(map(_column, cells, attributes))))
+    frame.columns = pd.Index([attribute.name for attribute in attributes])
+    return frame
+
+
+def _split_at_commas(body: str, width: int) -> list[pa.Array] | None:
+    """The columns of a file that needs no more than that, as most do. It is much the quicker."""
+    body = _COMMENT_LINE.sub("", body) if "%" in body else body
+    if "%" in body or "{" in body:
+        return None
+    names = positional_names(width)
+    try:
+        table = arrow_csv.read_csv(
+            pa.BufferReader(body.strip().encode()),
+            arrow_csv.ReadOptions(column_names=names, use_threads=False),
+            arrow_csv.ParseOptions(quote_char=False),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+        )
+    except pa.ArrowInvalid:
+        return None
+    columns = [pc.ascii_trim_whitespace(column.combine_chunks()) for column in table.columns]
+    if "'" in body or '"' in body:
+        whole = rf"""^({_QUOTED}|[^'"]*)$"""
+        if not all(pc.all(pc.match_substring_regex(cells, whole)).as_py() for cells in columns):
+            return None
+    return columns
 
 
 def _rows(lines: list[str], attributes: list[Attribute], first: int) -> Iterator[list[str]]:
@@ -103,8 +131,6 @@ def _rows(lines: list[str], attributes: list[Attribute], first: int) -> Iterator
 
 
 def _dense(line: str, width: int) -> list[str]:
-    if not _NEEDS_CARE.search(line) and len(values := line.split(",")) == width:
-        return values
     counts = []
     for pattern in (_BETWEEN_COMMAS, _BETWEEN_SPACES):
         values = _tokens(line, pattern)
@@ -141,11 +167,12 @@ def _value(token: str) -> str | None:
     return None if token in _MISSING else token
 
 
-def _column(cells: np.ndarray, attribute: Attribute) -> Any:
+def _column(cells: pa.Array, attribute: Attribute) -> Any:
     if attribute.numeric:
-        with suppress(ValueError):
-            return cells.astype(np.float64)
-    codes, spellings = pd.factorize(cells)
+        with suppress(pa.ArrowInvalid):
+            return cells.cast(pa.float64()).to_numpy()
+    encoded = cells.dictionary_encode()
+    codes, spellings = encoded.indices.to_numpy(), encoded.dictionary.to_pylist()
     values = list(map(_value, spellings))
     if attribute.numeric:
         try:
