@@ -5,6 +5,7 @@ import pytest
 from scipy.io import arff
 
 from imbbench import InputError
+from imbbench.data.table import load_table
 from imbbench.data.table.formats.arff import read_arff
 from imbbench_suites.packaged import packaged_file
 
@@ -52,3 +53,44 @@ def test_quotes_comments_and_gaps(quote):
 def test_malformed_files_name_the_cause(rest, cause):
     with pytest.raises(InputError, match=cause):
         read_arff(f"@relation r\n@attribute a numeric\n@attribute c {{p,n}}\n{rest}")
+
+
+HEAD = """@relation r
+@attribute 'it\\'s' numeric % a remark
+@attribute class {no,
+  'oh, yes'}
+@data % the rows
+"""
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "0,no\n1.5,'oh, yes'\n?,no",
+        '0,no % it\'s checked, twice\n1.5,"oh, yes"%\n?,no',
+        "0\tno\n1.5\t'oh, yes'\n?\tno",
+        "0 no\n1.5 'oh, yes'\n? no",
+        "0,no,{2}\n1.5,'oh, yes', {0.5}\n?,no",
+        "{}\n{0 1.5, 1 'oh, yes'}, {3}\n{0 ?} % remark",
+    ],
+    ids=["plain", "comments", "tabs", "spaces", "weights", "sparse"],
+)
+def test_each_way_to_write_the_rows(rows):
+    table = read_arff(HEAD + rows)
+    np.testing.assert_array_equal(table["it's"], [0, 1.5, np.nan])
+    assert list(table["class"]) == ["no", "oh, yes", "no"]
+
+
+def test_a_date_is_read_by_its_declared_format():
+    table = read_arff('@relation r\n@attribute day date "dd/MM/yyyy"\n@data\n01/02/2024')
+    assert str(table["day"][0].date()) == "2024-02-01"
+
+
+def test_the_header_names_the_label_and_the_levels(tmp_path):
+    rows = "".join(f"{int(at < 4)},{at / 4},{('NA', 'na', '?')[at % 3]}\n" for at in range(12))
+    (tmp_path / "t.dat").write_text(
+        "@relation r\n@attribute ill {0,1}\n@attribute a real\n@attribute y {NA,na}\n"
+        f"@inputs a, y\n@outputs ill\n@data\n{rows}"
+    )
+    dataset = load_table(tmp_path / "t.dat")
+    assert (dataset.y.sum(), list(dataset.X.y.cat.categories)) == (4, ["NA", "na"])

@@ -12,6 +12,9 @@ import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import sparse
+from scipy.io import savemat
+from sklearn.datasets import dump_svmlight_file
 
 from imbbench import InputError
 from imbbench.data.table import TableOptions, load_table, raw
@@ -111,6 +114,45 @@ def test_a_workbook_with_notes_first_and_the_table_off_its_corner(tmp_path):
     assert "read the largest of 2 sheets, 'Data'" in dataset.report
 
 
+def test_a_hidden_sheet_is_not_the_data(tmp_path):
+    with pd.ExcelWriter(tmp_path / "t.xlsx") as workbook:
+        TABLE.to_excel(workbook, sheet_name="Data", index=False)
+        pd.concat([TABLE, TABLE]).to_excel(workbook, sheet_name="Old", index=False)
+        workbook.sheets["Old"].sheet_state = "hidden"
+    assert_is_the_table(load_table(tmp_path / "t.xlsx"))
+
+
+MATRIX = RANDOM.normal(size=(60, 4)).round(3) * (RANDOM.random((60, 4)) < 0.6)
+IS_RARE = np.arange(60) % 5 == 0
+
+
+@pytest.mark.parametrize("zero_based", [False, True])
+def test_libsvm(tmp_path, zero_based):
+    path = str(tmp_path / "t.txt")
+    dump_svmlight_file(MATRIX, 2 * IS_RARE - 1, path, zero_based=zero_based, comment="made up")
+    dataset = load_table(path)
+    np.testing.assert_allclose(dataset.X, MATRIX)
+    np.testing.assert_array_equal(dataset.y, IS_RARE)
+
+
+@pytest.mark.parametrize(
+    "variables",
+    [
+        {"X": MATRIX, "y": IS_RARE[:, None]},
+        {"gnd": IS_RARE + 1, "fea": sparse.csc_array(MATRIX), "about": "made up"},
+        {"data": MATRIX.T, "labels": IS_RARE},
+        {"data": np.column_stack([MATRIX, IS_RARE])},
+        {"set": {"X": MATRIX, "kind": np.where(IS_RARE, "rare", "usual").astype(object)}},
+    ],
+    ids=["X and y", "sparse", "transposed", "one matrix", "structure"],
+)
+def test_matlab(tmp_path, variables):
+    savemat(tmp_path / "t.mat", variables)
+    dataset = load_table(tmp_path / "t.mat")
+    np.testing.assert_array_equal(dataset.X, MATRIX)
+    np.testing.assert_array_equal(dataset.y, IS_RARE)
+
+
 @pytest.mark.parametrize("name", ["abalone9-18", "cleveland-0_vs_4", "car-good", "ecoli1"])
 def test_a_keel_file_reads_as_in_the_catalogue(name):
     own, listed = load_table(packaged_file(f"{name}/{name}.dat")), keel.load(name)
@@ -186,6 +228,9 @@ def test_any_float_is_read_exactly(tmp_path_factory, values, style):
         ("t.xlsx", CSV.encode(), "not a readable workbook"),
         ("t.parquet", CSV.encode(), "cannot read the file"),
         ("t.csv.gz", CSV.encode(), "cannot read the file"),
+        ("t.mat", CSV.encode(), "not a readable MATLAB file"),
+        ("t.svm", b"1 1:2 3:4\n0 2:x\n", "not readable as LIBSVM"),
+        ("t.svm", b"1 1:2 900000000:4\n", "over the limit"),
         ("absent.csv", None, "cannot read the file"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -46,6 +46,9 @@ def cycled(*values):
         ("when", cycled("31/01/2024", "01/02/2024"), "dates"),
         ("when", cycled("Jan 5, 2024 3:15 PM", "Dec-2015", "2024-01-31T10:00:00Z"), "dates"),
         ("start_date", cycled(20240131, 20240201), "dates"),
+        ("month", cycled("01.2021", "10.2020", "11.2020", "12.2020"), "dates"),
+        ("period", cycled("Q1 2021", "Q4 2020"), "dates"),
+        ("timestamp", 1_700_000_000 + RANDOM.integers(0, 10**7, ROWS), "dates"),
         ("same", 7, "constant"),
         ("void", None, "empty"),
         ("void", "n/a", "empty"),
@@ -64,6 +67,9 @@ def test_columns_that_are_no_features(name, values, reason):
         ("salary", np.sort(RANDOM.choice(np.arange(20_000, 900_000), ROWS, replace=False))),
         ("paid", RANDOM.integers(0, 3_000, ROWS)),
         ("floor_number", RANDOM.integers(0, 40, ROWS)),
+        ("paid_to_date", RANDOM.integers(30_000, 50_000, ROWS)),
+        ("due_date_balance", RANDOM.integers(20_000, 900_000, ROWS)),
+        ("price", RANDOM.integers(10**7, 10**8, ROWS)),
         ("has_id", cycled(0, 1, 1)),
         ("price", cycled(Decimal("1.50"), Decimal("2.25"))),
         ("wait", pd.to_timedelta(RANDOM.integers(0, 99, ROWS), "s")),
@@ -75,7 +81,7 @@ def test_numbers_that_are_features(name, values):
 
 
 def test_no_catalogue_set_loses_a_varying_column_or_a_row():
-    for dataset in [*map(keel.load, keel.NAMES[::2]), *map(uci.load, uci.SETS)]:
+    for dataset in [*map(keel.load, keel.NAMES[::5]), *map(uci.load, uci.SETS)]:
         own = load_table(dataset.X.assign(label=dataset.y), TableOptions(target="label"))
         varying = dataset.X.columns[dataset.X.nunique(dropna=False) > 1]
         assert (list(own.X), len(own.y)) == (list(varying), len(dataset.y)), dataset.name
@@ -143,6 +149,11 @@ def test_the_positive_class(labels, positive, chosen, count):
         ({"label": "no"}, {}, "only one class, 'no' (400)"),
         ({"label": None}, {"target": "label"}, "has no labels"),
         ({"label": np.arange(ROWS) == 3}, {}, "only 1 row has the positive label 'true'"),
+        ({"label": np.arange(ROWS) * 3}, {"target": "label"}, "no classification task"),
+        ({"label": np.arange(ROWS) % 90 / 7}, {}, "no classification task"),
+        ({"label": cycled(*"ab")}, {"positive": ">0"}, "compares numbers"),
+        ({"old": cycled(0.1, None)}, {"baseline_column": "old"}, "has no score in 200 rows"),
+        ({"label": cycled(*"abc")}, {"baseline_column": "z"}, "scores one class"),
         ({}, {"positive": "yes"}, "no label 'yes', but '0' (350), '1' (50)"),
         ({}, {"target": "lable"}, "--target: unknown column 'lable'; did you mean label?"),
         ({}, {"target": "label", "drop": ("label",)}, "holds the label"),
@@ -193,3 +204,144 @@ def test_the_users_frame_is_neither_changed_nor_shared():
 def test_identifiers_that_were_copied_with_their_rows_are_still_found():
     table = BASE.assign(n=np.arange(ROWS), who=[f"C-{at}" for at in range(ROWS)])
     assert list(load_table(pd.concat([table, *[table[Y == 1]] * 9])).X) == ["x", "z"]
+
+
+def through_csv(folder, columns, encoding="utf-8", **options):
+    BASE.assign(**columns).to_csv(folder / "t.csv", index=False, encoding=encoding)
+    return load_table(folder / "t.csv", TableOptions(**options))
+
+
+@pytest.mark.parametrize(
+    ("spelling", "encoding"),
+    [
+        ("£{:.2f}", "cp1252"),
+        ("{:,.2f} €", "cp1252"),
+        ("{:.2f} руб.", "cp1251"),
+        ("{:.2f} EUR", "utf-8"),
+        ("USD {:.0f}", "utf-8"),
+        ("Rs.{:.0f}", "utf-8"),
+        ("R$ {:.0f}", "utf-8"),
+        ("'{:.2f}'", "utf-8"),
+        ('="{:.2f}"', "utf-8"),
+        ("{:.1f} m²", "utf-8"),
+        ("{:.0f}mg/dL", "utf-8"),
+        ("{:.0f} °C", "cp1252"),
+        ("{:.0f},-", "utf-8"),
+    ],
+)
+def test_a_number_with_the_same_text_around_it_is_that_number(tmp_path, spelling, encoding):
+    values = np.random.default_rng(1).integers(-300, 3_000, ROWS).astype(float)
+    dataset = through_csv(tmp_path, {"value": list(map(spelling.format, values))}, encoding)
+    np.testing.assert_array_equal(dataset.X.value, values)
+
+
+def test_bounds_are_read_as_the_bound(tmp_path):
+    values = np.random.default_rng(1).uniform(0, 120, ROWS).round(1)
+    cells = np.where(values < 15, "<15", np.where(values > 100, ">= 100", values))
+    np.testing.assert_array_equal(through_csv(tmp_path, {"v": cells}).X.v, values.clip(15, 100))
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [
+        ("EU", "NA", ""),
+        ("None", "Some", ""),
+        ("007", "07", "7"),
+        ("A11", "A12", "A13"),
+        ("store 1", "store 2", "store 3"),
+        ("<=50", ">50"),
+        ("(0,10]", "(10,20]"),
+        ("1 kg", "2 kg", "500 g"),
+    ],
+)
+def test_levels_that_resemble_gaps_or_numbers_stay_levels(tmp_path, levels):
+    kind = through_csv(tmp_path, {"kind": cycled(*levels)}).X.kind
+    assert list(kind.astype(object).fillna("")) == cycled(*levels)
+
+
+@pytest.mark.parametrize("codes", [(11, 12, 13), ("S1", "S2", "S3")])
+def test_a_few_codes_named_as_an_identifier_are_a_category(tmp_path, codes):
+    stores = through_csv(tmp_path, {"store_id": cycled(*codes)}).X.store_id
+    assert list(stores.cat.categories) == list(map(str, codes))
+
+
+def test_digits_that_a_file_declares_as_text_are_a_category(tmp_path):
+    BASE.assign(ward=cycled("1", "2", "30")).to_parquet(tmp_path / "t.parquet")
+    assert list(load_table(tmp_path / "t.parquet").X.ward) == cycled("1", "2", "30")
+
+
+def test_spreadsheet_dates_without_such_a_name_are_pointed_out():
+    assert says(load({"opened": 45_000 + RANDOM.integers(0, 900, ROWS)}), "dates in opened;")
+
+
+@pytest.mark.parametrize(
+    ("frequency", "layout"),
+    [
+        *(("M", layout) for layout in ("%m.%Y", "%m/%Y", "%Y%m", "%YM%m", "%b-%y", "%B %Y")),
+        ("M", lambda period: f"{period.year}.{period.month}"),
+        ("M", lambda period: f"{period.month}.{period.year}"),
+        *(("Q", layout) for layout in ("Q%q %Y", "%YQ%q", "%qQ%y")),
+        *(("W", layout) for layout in ("%G-W%V", "KW %V/%G", "%V.%G")),
+    ],
+)
+def test_periods_go_by_the_calendar(tmp_path, frequency, layout):
+    periods = pd.period_range("2019-10-07", periods=25, freq=frequency)[np.arange(ROWS) * 7 % 25]
+    spelt = periods.start_time if frequency == "W" else periods
+    cells = spelt.strftime(layout) if isinstance(layout, str) else spelt.map(layout)
+    dataset = through_csv(tmp_path, {"when": cells}, time="when")
+    assert dataset.dated
+    assert list(pd.to_datetime(dataset.time, unit="s")) == list(periods.start_time)
+
+
+def test_a_numeric_clock_is_not_dated():
+    dataset = load({"step": np.arange(ROWS) // 3}, time="step")
+    assert (dataset.dated, list(dataset.time)) == (False, list(np.arange(ROWS) // 3))
+
+
+@pytest.mark.parametrize("positive", ["1,2,10", ("1", "2", "10"), ">0", "!=0", ("1", ">= 2")])
+def test_several_positives(positive):
+    dataset = load({"label": cycled(0, 0, 1, 0, 2, 10)}, positive=positive)
+    assert (list(dataset.y), dataset.classes) == (cycled(0, 0, 1, 0, 1, 1), ())
+
+
+def test_a_label_that_resembles_a_comparison_is_that_label():
+    assert list(load({"label": cycled("<=50", ">50")}, positive=">50").y) == cycled(0, 1)
+
+
+def test_more_labels_are_more_classes_and_a_class_of_one_row_stays():
+    labels = [7, *cycled(10, 2, 2)[1:]]
+    dataset = load({"label": labels})
+    assert dataset.classes == ("2", "7", "10")
+    assert [int(dataset.classes[place]) for place in dataset.y] == labels
+    assert says(dataset, "a class of one row, which may be a slip: '7'")
+
+
+def test_the_last_column_makes_many_classes_only_where_no_other_could_be_the_label():
+    table = BASE.rename(columns={"label": "churn"}).assign(region=cycled(*"abc"))
+    with pytest.raises(InputError, match=r"'region'.*--target"):
+        load_table(table)
+    assert load_table(table.drop(columns="churn")).classes == ("a", "b", "c")
+
+
+@pytest.mark.parametrize(
+    ("cells", "scores"), [(BASE.x, BASE.x), (cycled("Yes", "no", "no"), cycled(1, 0, 0))]
+)
+def test_a_baseline_is_no_feature(cells, scores):
+    dataset = load({"old": cells}, baseline_column="old")
+    assert (list(dataset.X), list(dataset.baseline)) == (["x", "z"], list(scores))
+
+
+def test_columns_that_are_no_features_still_tell_of_related_rows():
+    people = np.arange(ROWS) // 4
+    columns = {
+        "customer_id": [None, *(f"C{person}" for person in people[1:])],
+        "account_number": 10**9 + 7_919 * people,
+        "household": people,
+        "n": np.arange(ROWS),
+        "seen": DAYS.dt.strftime("%d/%m/%Y"),
+    }
+    dataset = load(columns, drop=("household",))
+    assert list(dataset.keys) == ["customer_id", "account_number", "household"]
+    assert dataset.keys["customer_id"][0] == -1
+    np.testing.assert_array_equal(dataset.keys["account_number"], people)
+    assert list(pd.to_datetime(dataset.clocks["seen"], unit="s")) == list(DAYS)

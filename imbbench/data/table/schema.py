@@ -108,6 +108,8 @@ class TableSchema:
             for block, following in pairwise(chain(read_blocks(source, self._hints()), [None])):
                 assert block is not None
                 is_data, _ = data_rows(block, ends=following is None)
+                if following is None and not block.typed:
+                    is_data[_filled_rows(block) :] = False
                 index = pd.Index(start + keep_rows(block, is_data))
                 start += len(is_data)
                 if len(index):
@@ -166,6 +168,12 @@ class TableSchema:
             names.remove(self.labels.column)
         counts = (positional_names(len(names)), ["0", *positional_names(len(names) - 1)])
         return dict(zip(names if given in counts else given, table.columns.values(), strict=True))
+
+
+def _filled_rows(table: RawTable) -> int:
+    """How many rows come before the bare separators that spreadsheets leave below a table."""
+    filled = np.any([cells.is_valid().to_numpy() for cells in table.columns.values()], axis=0)
+    return len(np.trim_zeros(filled, "b"))
 
 
 def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:

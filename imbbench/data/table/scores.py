@@ -35,14 +35,15 @@ def read_scores_table(path: Path | str) -> pd.DataFrame:
         filled = [read_text(cells, ("",)).codes >= 0 for cells in plain.values()]
         keep_rows(table, is_data & np.any(filled, axis=0))
         columns = {
-            name: _scores(table.columns[name], table.decimal_comma)
+            name: _scores(table.columns[name])
             for name, has_cells in zip(plain, filled, strict=True)
             if has_cells.any() or not name.startswith("unnamed")
         }
+    # The names are in the first column, unless that holds scores and another holds text.
     texts = [name for name in columns if name != "family" and _is_text(columns[name])]
-    first = next(iter(columns), "")
-    if not texts or (first and not _is_fractional(columns[first]) and first != "family"):
-        texts = [first, *texts] if first not in texts else texts
+    first = next(iter(columns), "family")
+    if first not in (*texts, "family") and not _is_fractional(columns[first]):
+        texts.insert(0, first)
     for name in {*texts[:1], "family"} & columns.keys():
         if not _is_fractional(columns[name]):
             typed = as_typed(table.columns[name]).fill_null("").to_pylist()
@@ -50,18 +51,18 @@ def read_scores_table(path: Path | str) -> pd.DataFrame:
     if texts[1:]:
         notes.append(f"left out {listed(texts[1:])}: no scores")
     order = [*texts[:1], *(name for name in columns if name not in texts)]
-    frame = pd.DataFrame({name: columns[name] for name in order if name in columns})
+    frame = pd.DataFrame({name: columns[name] for name in order})
     frame.columns = [_as_written(name, order) for name in frame]
     frame.attrs["notes"] = (*table.notes, *notes)
     return frame
 
 
-def _scores(cells: Cells, decimal_comma: bool) -> pd.Series:
+def _scores(cells: Cells) -> pd.Series:
     typed = pc.utf8_trim_whitespace(as_typed(cells))
     bare = pc.replace_substring_regex(typed, _AFTER_SCORE, r"\1")
-    # No score is in the thousands, so any lone mark is the decimal one.
+    # No score is in the thousands, so either mark is a decimal one.
     has_comma = bool(pc.any(pc.match_substring(bare, ",")).as_py())
-    values, odd = Numbers("").read(bare, decimal_comma and has_comma)
+    values, odd = Numbers("").read(bare, decimal_comma=has_comma)
     if not odd:
         return pd.Series(values)
     is_odd = np.isnan(values) & (read_text(cells).codes >= 0)

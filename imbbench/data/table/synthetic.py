@@ -18,7 +18,7 @@ _NEIGHBOURS = 40
 _FEWEST_ROWS = 30
 _MOST_ROWS = 300_000
 _MOST_COLUMNS = 30
-_LEAST_SHARE = 0.15
+_FEWEST_FOUND = 15
 _FEWEST_DIRECTIONS = 6
 _EVEN_SPACINGS = np.array([a / b for b in range(1, 7) for a in range(1, b + 1)])
 
@@ -29,19 +29,17 @@ def refuse_synthetic(dataset: Dataset) -> None:
     columns = [column.to_numpy() for _, column in dataset.X.items() if column.dtype == np.float64]
 
     @cache
-    def evidence(label: int) -> tuple[int, int]:
+    def evidence(label: int) -> tuple[int, int, int]:
         return _rows_on_lines(columns, np.flatnonzero(dataset.y == label))
 
     for label in np.flatnonzero(sizes >= _FEWEST_ROWS):
         controls = [other for other in np.flatnonzero(2 * sizes >= sizes[label]) if other != label]
-        found, tested = evidence(label) if controls else (0, 0)
-        if found < _LEAST_SHARE * _TESTED_ROWS:
+        found, tested, directions = evidence(label) if controls else (0, 0, 0)
+        if found < _FEWEST_FOUND or directions < _FEWEST_DIRECTIONS:
             continue
-        for usual, among in map(evidence, controls):
+        for usual, among, _ in map(evidence, controls):
             if 10 * usual * tested <= found * among:
-                name = (
-                    dataset.classes[label] if dataset.classes else ("negative", "positive")[label]
-                )
+                name = (dataset.classes or ("negative", "positive"))[label]
                 raise InputError(
                     f"the table holds synthetic rows: {found} of {tested} rows tested in class "
                     f"{name!r} lie exactly between two others, as SMOTE's do, and {usual} in "
@@ -51,8 +49,8 @@ def refuse_synthetic(dataset: Dataset) -> None:
 
 
 @np.errstate(all="ignore")
-def _rows_on_lines(columns: list[np.ndarray], rows: np.ndarray) -> tuple[int, int]:
-    """Of a sample of these rows, how many lie between two others, and the sample's size."""
+def _rows_on_lines(columns: list[np.ndarray], rows: np.ndarray) -> tuple[int, int, int]:
+    """How many sampled rows lie between two others, out of how many, in how many directions."""
     random = np.random.default_rng(0)
     rows = random.permutation(rows)[:_MOST_ROWS]
     # A sampler may have rounded whole numbers back, which takes its rows off their lines.
@@ -60,14 +58,14 @@ def _rows_on_lines(columns: list[np.ndarray], rows: np.ndarray) -> tuple[int, in
     fine = (column for column in fine if np.isnan(column[rows[:1_000]]).mean() < 0.1)
     values = [column[rows] for column, _ in zip(fine, range(_MOST_COLUMNS), strict=False)]
     if len(values) < 2:
-        return 0, 0
+        return 0, 0, 0
     kept = np.unique(row_ids(values), return_index=True)[1]
     points = np.column_stack(values)[kept]
     points = (points - np.nanmean(points, 0)) / np.maximum(np.nanstd(points, 0), 1e-300)
     complete = np.isfinite(points).all(1)
     points, rows = points[complete], rows[kept][complete]
     if len(points) < _FEWEST_ROWS:
-        return 0, 0
+        return 0, 0, 0
     lengths = (points**2).sum(1)
     tested, count = min(_TESTED_ROWS, len(points)), min(_NEIGHBOURS, len(points) - 1)
     directions = []
@@ -79,7 +77,7 @@ def _rows_on_lines(columns: list[np.ndarray], rows: np.ndarray) -> tuple[int, in
         directions += _line_through(points[near] - points[at], rows[near] - rows[at])
     found = np.array(directions).reshape(-1, points.shape[1])
     repeated = np.tril(np.abs(found @ found.T) > 0.999, -1).any(1)
-    return len(found) if (~repeated).sum() >= _FEWEST_DIRECTIONS else 0, tested
+    return len(found), tested, int((~repeated).sum())
 
 
 def _line_through(steps: np.ndarray, rows_apart: np.ndarray) -> list[np.ndarray]:

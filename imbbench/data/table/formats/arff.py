@@ -25,8 +25,9 @@ _ATTRIBUTE = re.compile(
 )
 _OUTPUT = re.compile(rf"^[ \t]*@outputs?[ \t]+({_QUOTED}|[^\s,%]+)[ \t\r]*(?:%.*)?$", _FLAGS)
 # A value, a brace or a comment. KEEL's bare values may hold spaces; in Weka's, spaces separate.
-_BETWEEN_COMMAS = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,%{{}}][^\t\n,%{{}}]*")
-_BETWEEN_SPACES = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,%{{}}]+")
+_WORD = r"[^\s,%{}]+"
+_BETWEEN_COMMAS = re.compile(rf"""{_QUOTED}|%.*|[{{}}]|{_WORD}(?: +(?!['"]){_WORD})*""")
+_BETWEEN_SPACES = re.compile(rf"{_QUOTED}|%.*|[{{}}]|{_WORD}")
 _COMMENT_LINE = re.compile(r"^[ \t]*%.*$", _FLAGS)
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 _MISSING = ("", "?", "<null>")
@@ -89,7 +90,7 @@ def read_arff(text: str) -> pd.DataFrame:
         cells = [pa.array(column, pa.string()) for column in zip(*rows, strict=True)]
     if not cells or not len(cells[0]):
         raise InputError("no rows follow the @data line")
-    frame = pd.DataFrame(dict(enumerate(map(_column, cells, attributes))))
+    frame = pd.DataFrame(dict(enumerate(map(_column, cells, attributes, strict=True))))
     frame.columns = pd.Index([attribute.name for attribute in attributes])
     return frame
 
