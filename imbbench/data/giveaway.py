@@ -4,8 +4,10 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from scipy.stats import entropy
 from sklearn.tree import DecisionTreeClassifier
 
+from imbbench.data.copies import columns_of, row_ids, stay_together
 from imbbench.data.dataset import Dataset
 from imbbench.data.partition import (
     by_size,
@@ -17,7 +19,7 @@ from imbbench.data.partition import (
 from imbbench.data.sample import Sample, as_numbers, is_category
 
 _MOST_COLUMNS, _SHORTLIST, _MOST_SETS = 5, 8, 3
-_SOLVED, _PROMISING, _NEGLIGIBLE = 0.95, 0.85, 0.003
+_SOLVED, _PROMISING, _NEGLIGIBLE, _LEAST_GAIN = 0.95, 0.85, 0.01, 0.01
 _SAMPLE_ROWS, _CHECK_ROWS, _FOLDS, _LEAVES = 8_000, 200_000, 3, 12
 _FEWEST_CLASS_ROWS = 10
 
@@ -54,7 +56,7 @@ class _Trees:
         sample = Sample.of(y, np.arange(len(y)), size, rng)
         self.table, self.rows, self.weights = dataset.X, sample.rows, sample.weights
         self.y = y[self.rows]
-        units = numbered(self.rows if dataset.groups is None else dataset.groups[self.rows])
+        units = _units(dataset, self.rows, self.y)
         self.folds = []
         if (folds := min(_FOLDS, most_folds(self.y, units))) > 1:
             self.folds = list(train_test_pairs(stratified_folds(self.y, units, folds, rng)))
@@ -65,13 +67,18 @@ class _Trees:
         table, y, classes = self.table[list(names)], self.y, int(self.y.max()) + 1
         ranks = as_numbers(table, self.rows)
         levels = [place for place, name in enumerate(names) if is_category(table[name])]
+        # A split that explains less than this only fits stray rows, and would name their column.
+        least_gain = _LEAST_GAIN * entropy(np.bincount(y, self.weights), base=2) / (classes - 1)
         predicted, importance = np.zeros_like(y), np.zeros(len(names))
         for train, test in self.folds:
             X = ranks.copy(order="F")
             for place in levels:
                 X[:, place] = _mean_label(ranks[:, place].astype(np.intp), y, train)
             tree = DecisionTreeClassifier(
-                max_leaf_nodes=_LEAVES + 2 * (classes - 2), criterion="entropy", random_state=0
+                criterion="entropy",
+                max_leaf_nodes=_LEAVES + 2 * (classes - 2),
+                min_impurity_decrease=least_gain,
+                random_state=0,
             ).fit(X[train], y[train], self.weights[train])
             predicted[test] = tree.predict(X[test])
             importance += tree.feature_importances_ / len(self.folds)
@@ -115,12 +122,19 @@ def _fewest_columns(trees: _Trees, names: list[str]) -> tuple[list[str], float]:
     # The least used go first, so that a column is not lost to several weaker stand-ins.
     for name in chosen[::-1]:
         rest = [other for other in chosen if other != name]
-        if rest and (without := trees.fit(rest)[0]) >= score - _NEGLIGIBLE:
-            chosen, score = rest, without
-    if len(chosen) > _MOST_COLUMNS:
-        chosen = chosen[:_MOST_COLUMNS]
-        score, _ = trees.fit(chosen)
-    return chosen, score
+        if rest and trees.fit(rest)[0] >= score - _NEGLIGIBLE:
+            chosen = rest
+    chosen = chosen[:_MOST_COLUMNS]
+    return chosen, trees.fit(chosen)[0]
+
+
+def _units(dataset: Dataset, rows: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Numbers the sets of these rows that a fold keeps together: groups, or else copies."""
+    if dataset.groups is not None:
+        return numbered(dataset.groups[rows])
+    columns = columns_of(dataset.X.iloc[rows])
+    ids = row_ids(columns)
+    return ids if stay_together(dataset.copies, columns, ids, y) else np.arange(len(rows))
 
 
 def _mean_label(codes: np.ndarray, y: np.ndarray, train: np.ndarray) -> np.ndarray:

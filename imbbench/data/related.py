@@ -11,8 +11,9 @@ from imbbench.data.partition import by_size, is_chained, linked, most_folds, num
 from imbbench.data.probe import Probe
 from imbbench.data.sample import is_category
 
-_LEAST_GAP, _GAP_IF_HALVED, _GAP_IF_DOUBTFUL, _DEVIATIONS = 0.05, 0.02, 0.2, 3
-_FEWEST_ROUNDS, _MOST_ROUNDS, _ROWS_TO_SPEND = 3, 8, 8_000
+_LEAST_GAP, _GAP_IF_HALVED, _GAP_IF_DOUBTFUL = 0.05, 0.02, 0.2
+_DEVIATIONS, _ERRORS, _ERRORS_TO_END_EARLY = 3, 4, 8
+_FEWEST_ROUNDS, _MOST_ROUNDS = 3, 7
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,16 +37,18 @@ class _Trial:
         enough = _GAP_IF_DOUBTFUL if self.probe.candidate.doubtful else _LEAST_GAP
         return bool(self.gap > np.clip(np.mean(self.together), _GAP_IF_HALVED, enough))
 
-    @property
-    def deviation(self) -> float:
-        return float(np.std([self.at_random, self.together], axis=1, ddof=1).max())
+    def exceeds_noise(self, errors: float) -> bool:
+        """Whether the gap is 3 deviations of random regrouping, and so many standard errors."""
+        variances = np.var([self.at_random, self.together], axis=1, ddof=1)
+        error = np.sqrt(variances.sum() / len(self.together))
+        return bool(self.gap > max(_DEVIATIONS * np.sqrt(variances[0]), errors * error))
 
 
 def examine(dataset: Dataset, seed: int = 0) -> tuple[Dataset, tuple[str, ...]]:
     """The data set, with groups or a time if its rows need them, and a caution for each.
 
     A candidate needs them if keeping it together costs a quick model over 0.05 of average precision
-    (or over 0.02 and half of it), and over three standard deviations of either score.
+    (or over 0.02 and half of it), and over three standard deviations of random regrouping.
     """
     if np.ptp(dataset.y) == 0 or dataset.X.shape[1] == 0:
         return dataset, ()
@@ -69,11 +72,15 @@ def examine(dataset: Dataset, seed: int = 0) -> tuple[Dataset, tuple[str, ...]]:
 
 
 def _confirmed(trial: _Trial) -> _Trial | None:
-    """The trial after more rounds, if its gap holds. Small samples are noisier, and get more."""
-    rounds = np.clip(_ROWS_TO_SPEND // len(trial.probe.y), _FEWEST_ROUNDS, _MOST_ROUNDS)
-    while len(trial.together) < rounds and trial.is_wide:
+    """The trial after more rounds, if its gap holds. Only a very clear gap ends them early."""
+    while trial.is_wide:
+        rounds = len(trial.together)
+        if rounds == _MOST_ROUNDS:
+            return trial if trial.exceeds_noise(_ERRORS) else None
+        if rounds >= _FEWEST_ROUNDS and trial.exceeds_noise(_ERRORS_TO_END_EARLY):
+            return trial
         trial = trial.extended()
-    return trial if trial.is_wide and trial.gap > _DEVIATIONS * trial.deviation else None
+    return None
 
 
 def _stricter(dataset: Dataset, trial: _Trial) -> tuple[Dataset, str]:

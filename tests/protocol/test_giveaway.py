@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from made_tables import dataset, independent, patients, with_columns
+from made_tables import dataset, independent, patients, reordered, with_columns
 
 from imbbench.data.giveaway import cautions
 from imbbench_suites import keel
@@ -65,6 +65,19 @@ def test_a_key_gives_nothing_away_once_its_rows_stay_together():
     table = with_columns(table, patient=pd.Categorical(table.keys["patient"]))
     assert named(table) == ["patient"]
     assert named(replace(table, groups=table.keys["patient"])) == []
+
+
+def test_noise_is_never_named_beside_the_real_cause():
+    for seed in range(8):
+        table = independent(600, signal=0.2, seed=seed)
+        refund = table.y * chance(0.96, 600) * np.exp(table.X.x0 + table.X.x1)
+        assert named(with_columns(table, refund=refund)) == ["refund"]
+
+
+def test_copies_of_a_few_positives_give_nothing_away():
+    table = independent(400, signal=0, shares=(0.99, 0.01))
+    copied = np.r_[np.arange(400), np.repeat(np.flatnonzero(table.y), 50)]
+    assert named(reordered(table, copied)) == []
 
 
 def test_good_features_and_tiny_tables_get_no_remark():
