@@ -25,7 +25,7 @@ from imbbench.toolkit.checks import (
     require_positive,
     whole,
 )
-from imbbench.toolkit.classifier import Classifier, encode_labels
+from imbbench.toolkit.classifier import Accepts, Classifier, encode_labels
 from imbbench.toolkit.fitting import call_with_context, fit_model, weight_parameter
 from imbbench.toolkit.handover import Handover
 from imbbench.toolkit.members import (
@@ -53,6 +53,7 @@ __all__ = [
     "NONE",
     "POSITIVE",
     "RATIO",
+    "Accepts",
     "Adaptation",
     "Classifier",
     "Costs",

@@ -13,6 +13,8 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_dat
 from imbbench.errors import InputError
 from imbbench.toolkit.handover import Handover
 
+type Accepts = Literal["numbers", "gaps", "tables"]
+
 
 class Classifier(ClassifierMixin, BaseEstimator):
     """Lets a subclass work with checked rows and with classes numbered from 0.
@@ -37,7 +39,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
     """
 
     multiclass: bool = True
-    accepts: Literal["numbers", "gaps", "tables"] = "numbers"
+    accepts: Accepts = "numbers"
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """The probability of each class, in the order of `classes_`."""
@@ -59,7 +61,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         rows: Any = X
         if self._is_plain(X) and type(y) is np.ndarray and y.shape == (len(rows),):
             self.n_features_in_ = rows.shape[1]
-            vars(self).pop("feature_names_in_", None)
+            self.__dict__.pop("feature_names_in_", None)
         else:
             rows, y = validate_data(self, X, y, **self._input_rules(X))
             check_consistent_length(rows, y)

@@ -8,7 +8,7 @@ import warnings
 from annotationlib import Format
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -38,7 +38,7 @@ def fit_model(
 def weight_parameter(model: Any) -> str | None:
     """The keyword by which `fit` takes row weights, if it can: none survive a sampler."""
     if not isinstance(model, Pipeline):
-        return "sample_weight" if "sample_weight" in _parameters(type(model), "fit") else None
+        return "sample_weight" if "sample_weight" in _parameters(model, "fit") else None
     name, last = model.steps[-1]
     resamples = any(hasattr(step, "fit_resample") for _, step in model.steps)
     keyword = None if resamples else weight_parameter(last)
@@ -55,10 +55,8 @@ def call_with_context(
     if context is None:
         return getattr(step, method)(X, y, **params)
     # scikit-learn's own `fit_transform` hands any keywords on to `fit`.
-    named = _parameters(type(step), method)
-    if "context" in named or (
-        "fit_params" in named and "context" in _parameters(type(step), "fit")
-    ):
+    named = _parameters(step, method)
+    if "context" in named or ("fit_params" in named and "context" in _parameters(step, "fit")):
         return getattr(step, method)(X, y, context=context, **params)
     holders = [(part, part.cv) for part in estimators_in(step) if _has_inner_folds(part)]
     for part, cv in holders:
@@ -73,7 +71,7 @@ def call_with_context(
 def wants_context(step: Any) -> bool:
     """Whether a context could change how the step, or anything in it, is fitted."""
     return any(
-        _has_inner_folds(part) or any("context" in _parameters(type(part), m) for m in _FITTING)
+        _has_inner_folds(part) or any("context" in _parameters(part, m) for m in _FITTING)
         for part in estimators_in(step)
     )
 
@@ -94,10 +92,13 @@ def _has_inner_folds(step: Any) -> bool:
     return isinstance(getattr(step, "__dict__", {}).get("cv"), InnerFolds)
 
 
-@cache
-def _parameters(kind: type, method: str) -> frozenset[str]:
-    if not inspect.isfunction(function := getattr(kind, method, None)):
-        return frozenset()
+def _parameters(step: Any, method: str) -> frozenset[str]:
+    function = getattr(type(step), method, None)
+    return _named_by(function) if inspect.isfunction(function) else frozenset()
+
+
+@lru_cache(maxsize=1024)
+def _named_by(function: Any) -> frozenset[str]:
     return frozenset(inspect.signature(function, annotation_format=Format.STRING).parameters)
 
 
@@ -117,10 +118,10 @@ class _FoldsOfRows(InnerFolds):
                 warnings.warn(message, Adaptation, stacklevel=2)
         return super().split(X, y, groups, **facts)
 
-    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None, **facts: Any) -> int:
         if X is None or y is None:
             return super().get_n_splits()
-        return sum(1 for _ in self.split(X, y, groups))
+        return sum(1 for _ in self.split(X, y, groups, **facts))
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Any:
         return self

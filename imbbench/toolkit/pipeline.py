@@ -31,6 +31,8 @@ class Pipeline(pipeline.Pipeline):
     [False, True]
     """
 
+    steps: list[tuple[str, Any]]
+
     def __init__(
         self,
         steps: list[tuple[str, Any]],

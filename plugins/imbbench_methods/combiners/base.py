@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils.metaestimators import available_if
 
 from imbbench.toolkit import (
+    Accepts,
     Adaptation,
     Classifier,
     FoldContext,
@@ -23,7 +24,7 @@ from imbbench.toolkit import (
 class Composite(Classifier, ABC):
     """Checks the input once. Members see numbered classes, and a DataFrame as it was given."""
 
-    accepts = "tables"
+    accepts: Accepts = "tables"
 
     @abstractmethod
     def check_spec(self) -> None:
