@@ -90,7 +90,8 @@ class _Subject:
             return [transformed.X, transformed.X_test]
         if self.step.reads_table:
             rows = replace(rows, X=_with_amount(rows.X), X_test=_with_amount(rows.X_test))
-        found = steps.predict(estimator, rows, labels_follow_scores=not self.step.reads_table)
+        follows = not (self.step.reads_table or self.step.reads_costs)
+        found = steps.predict(estimator, rows, labels_follow_scores=follows, renumber=False)
         return [np.column_stack([found.scores, found.labels])]
 
 

@@ -61,6 +61,16 @@ def test_any_two_labels_give_the_same_scores(tmp_path):
     assert list(table.groupby("fold")["brier"].nunique()) == [1] * 5
 
 
+def test_wrappers_that_price_mistakes_follow_the_costs_and_are_refitted_for_others(tmp_path):
+    pipelines = ["min_risk(naive_bayes)", "tuned_threshold(naive_bayes, scoring='savings')"]
+    options = {"data": blobs(160, 40, 1), "pipelines": pipelines, "folds": 2}
+    eager, wary = (
+        run(tmp_path, **options, cost=cost).table.groupby("pipeline")["recall"].mean()
+        for cost in ("30:1", "1:5")
+    )
+    assert (eager > wary + 0.3).all()
+
+
 def test_sampling_before_inner_folds_runs_as_written_with_a_note(tmp_path):
     spec = "smote+stacking([knn, naive_bayes])"
     results = run(tmp_path, pipelines=spec, folds=2)

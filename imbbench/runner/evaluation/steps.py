@@ -75,11 +75,14 @@ def resample(sampler: Any, rows: Rows, keep_context: bool = True) -> Rows:
     return replace(rows, X=X, y=y, context=context)
 
 
-def predict(model: Any, rows: Rows, labels_follow_scores: bool = True) -> Prediction:
+def predict(
+    model: Any, rows: Rows, labels_follow_scores: bool = True, renumber: bool = True
+) -> Prediction:
+    """Fit the model and score the test rows. `renumber` closes up after any absent class."""
     count, known = len(rows.X_test), np.bincount(rows.y, minlength=rows.n_classes) > 0
     trained = np.flatnonzero(known)
     # Some libraries need class numbers without holes; weights by class need the numbers as given.
-    renumbered = len(trained) < rows.n_classes and not _has_settings_by_class(model)
+    renumbered = renumber and len(trained) < rows.n_classes and not _has_settings_by_class(model)
     shown = np.arange(len(trained)) if renumbered else trained
     fit_model(
         model, rows.X, np.searchsorted(trained, rows.y) if renumbered else rows.y, rows.context

@@ -10,6 +10,7 @@ from imbbench.runner.evaluation import steps
 from imbbench.runner.evaluation.state import WorkerState
 from imbbench.spec.build import Context, build_step
 from imbbench.spec.steps import Step
+from imbbench.toolkit import Costs, FoldContext
 
 
 def objection(text: str, state: WorkerState) -> str:
@@ -22,7 +23,8 @@ def objection(text: str, state: WorkerState) -> str:
     try:
         with warnings.catch_warnings(action="ignore"):
             estimator = build_step(step, Context(seed=0, table=False))
-            actions.get(step.method.kind, steps.predict)(estimator, steps.Rows(X, y, X.copy()))
+            rows = steps.Rows(X, y, X.copy(), FoldContext(costs=Costs()))
+            actions.get(step.method.kind, steps.predict)(estimator, rows)
     except Exception as error:
         if _blames_a_parameter(error, step):
             return f"{text}: {first_line(error).partition(': ')[2]}"
