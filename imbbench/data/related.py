@@ -140,6 +140,6 @@ def _only_names_rows(dataset: Dataset, trial: _Trial) -> bool:
         return True
     if (column % 1 > 0).any():
         return False
-    return probe.candidate.coarse or (
+    return probe.candidate.coarse or bool(
         probe.together(without_column=True) > np.mean(trial.together) - _LEAST_GAP
     )
