@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from imbbench.analysis import baseline, findings, formats
-from imbbench.analysis.formats import Block, Grid
+from imbbench.analysis.blocks import Block, Grid, Line
 from imbbench.analysis.sweeps import BAND, Sweep
 from imbbench.analysis.words import p_text, score_text, seconds_text, share_text
 from imbbench.errors import unknown
@@ -99,7 +99,7 @@ def _finite(value: Any) -> Any:
 
 def _blocks(comparison: Comparison) -> Iterator[Block]:
     table = comparison.standings
-    yield from comparison.cautions
+    yield from map(Line, comparison.cautions)
     yield comparison.finding
     if comparison.baseline:
         yield findings.baseline_finding(table, comparison.baseline)
