@@ -1,7 +1,7 @@
 """A comparison as a document, for people or for programs."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import comb, isfinite
 from typing import TYPE_CHECKING, Any
 
@@ -160,7 +160,7 @@ def _ranking(comparison: Comparison) -> Grid:
         intervals = ranking[["rank_low", "rank_high"]].to_numpy()
         columns[f"{level} interval"] = [f"{low:.2f}–{high:.2f}" for low, high in intervals]
     columns[f"mean {comparison.metric}"] = [score_text(mean) for mean in ranking["mean"]]
-    for header, name, write in (
+    optional: tuple[tuple[str, str, Callable[[float], str]], ...] = (
         (f"±{level}", "margin", score_text),
         ("aligned rank", "aligned_rank", "{:.2f}".format),
         ("Quade rank", "quade_rank", "{:.3f}".format),
@@ -168,7 +168,8 @@ def _ranking(comparison: Comparison) -> Grid:
         ("fit time", "fit_seconds", seconds_text),
         ("failed", "failed", share_text),
         *((name, name, score_text) for name in comparison.measures),
-    ):
+    )
+    for header, name, write in optional:
         if name in ranking:
             columns[header] = [write(value) for value in ranking[name]]
     return Grid(findings.scope(table), columns, (table.scores.noun,), footer)
