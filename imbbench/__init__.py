@@ -10,16 +10,20 @@ from imbbench.plugins.registry import Registry
 if TYPE_CHECKING:
     from imbbench.api.comparing import compare
     from imbbench.api.functions import leaderboard, pipeline, run, study
+    from imbbench.api.model import load_model
     from imbbench.api.paper import bibliography, paper, table
     from imbbench.api.plotting import plot
+    from imbbench.api.reporting import report
     from imbbench.api.results import Results, load
     from imbbench.data.dataset import Dataset
+    from imbbench.model.model import Model
 
 __version__ = "0.1.0"
 __all__ = [
     "Adaptation",
     "Dataset",
     "InputError",
+    "Model",
     "Registry",
     "Results",
     "bibliography",
@@ -27,9 +31,11 @@ __all__ = [
     "hookimpl",
     "leaderboard",
     "load",
+    "load_model",
     "paper",
     "pipeline",
     "plot",
+    "report",
     "run",
     "study",
     "table",
@@ -37,6 +43,9 @@ __all__ = [
 
 # Imported on first use, so that `imbbench list` and plugin hooks never wait for NumPy.
 _LAZY = {
+    "Model": "imbbench.model.model",
+    "load_model": "imbbench.api.model",
+    "report": "imbbench.api.reporting",
     "bibliography": "imbbench.api.paper",
     "paper": "imbbench.api.paper",
     "plot": "imbbench.api.plotting",

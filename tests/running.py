@@ -1,15 +1,23 @@
 """What the tests of whole runs share."""
 
+import io
 import subprocess
 import sys
 import time
+from collections import namedtuple
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
+
+import pytest
 
 import imbbench
+from imbbench.cli import main
 
 PLUGINS = Path(__file__).parent / "plugins"
 COMMAND = [sys.executable, "-m", "imbbench"]
 KEY = ["dataset", "pipeline", "repeat", "fold"]
+Ended = namedtuple("Ended", "code out err")
 
 
 def run(out, **options):
@@ -23,6 +31,20 @@ def cli(*arguments, **options):
     return subprocess.run(
         [*COMMAND, *map(str, arguments)], capture_output=True, text=True, **options
     )
+
+
+def command(*arguments):
+    """The command line's exit code and output, without the time that a new process takes."""
+    out, err = (io.TextIOWrapper(io.BytesIO(), write_through=True) for _ in range(2))
+    with (
+        patch.object(sys, "argv", ["imbbench", *map(str, arguments)]),
+        patch("signal.signal"),
+        redirect_stdout(out),
+        redirect_stderr(err),
+        pytest.raises(SystemExit) as stopped,
+    ):
+        main()
+    return Ended(stopped.value.code, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
 
 
 def untimed(results):

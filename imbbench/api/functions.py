@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from imblearn.pipeline import Pipeline
 
+    import imbbench
     from imbbench.analysis.claims import Findings
     from imbbench.data.dataset import Copies
     from imbbench.store.results import Results
@@ -71,7 +72,7 @@ def run(
     out: str | Path | None = None,
     site: bool = True,
     quiet: bool = False,
-) -> Results:
+) -> imbbench.Results:
     """Run a benchmark, or resume it, and return its results.
 
     The keywords are the flags of `imbbench run`, in the plural where a flag repeats. None leaves
@@ -105,9 +106,14 @@ def run(
         if options.setdefault(name, source) is not source:
             raise InputError(f"{name} is given twice")
     options = with_live_objects(configured(config, options))
+    request, reporter = Request.of(**options), Reporter(quiet)
     if X is not None and "out" not in options:
-        return run_in_memory(Request.of(**options), Reporter(quiet))
-    return run_request(Request.of(**options), Reporter(quiet), site).results
+        results = run_in_memory(request, reporter)
+    else:
+        results = run_request(request, reporter, site).results
+    from imbbench.api.results import Results
+
+    return Results.of(results, request)
 
 
 def study(

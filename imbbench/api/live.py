@@ -90,6 +90,8 @@ def _table(X: Any, y: Any, label: str | None = None) -> tuple[Any, str]:
     import numpy as np
     import pandas as pd
 
+    from imbbench.data.frames import as_frame
+
     frame = as_frame(X)
     if np.ndim(y) == 2 and np.shape(y)[1] == 1:
         y = np.asarray(y)[:, 0]
@@ -102,18 +104,3 @@ def _table(X: Any, y: Any, label: str | None = None) -> tuple[Any, str]:
         while label in {str(name).lower() for name in frame.columns}:
             label += "_y"
     return frame.assign(**{label: pd.Series(y).array}), label
-
-
-def as_frame(X: Any) -> Any:
-    """A table in memory as a DataFrame. An array's columns are named x0, x1, …"""
-    import numpy as np
-    import pandas as pd
-
-    if isinstance(X, pd.DataFrame):
-        return X
-    if hasattr(X, "to_pandas"):
-        return X.to_pandas()
-    values = X.toarray() if hasattr(X, "toarray") else X
-    if np.ndim(values) != 2:
-        raise InputError(f"X must be a table of rows and columns, not {type(X).__name__}")
-    return pd.DataFrame(values).add_prefix("x").infer_objects()

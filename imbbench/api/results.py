@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from imbbench.errors import InputError
 from imbbench.runner.planning.config import from_folder
-from imbbench.runner.planning.request import Request
+from imbbench.runner.planning.request import Request, listed
+from imbbench.runner.progress import Reporter
 from imbbench.store import reader, results
+
+if TYPE_CHECKING:
+    from imbbench.model.model import Model
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,15 +30,47 @@ class Results(results.Results):
             **{f.name: getattr(stored, f.name) for f in fields(stored)} | {"request": request}
         )
 
-    def request_for(self, run: results.RunInfo) -> Request:
-        """The request that repeats one of these runs, and so finds its data and plugins again."""
+    def fit(
+        self,
+        pipeline: str | None = None,
+        *,
+        operate_at: str | None = None,
+        dataset: str | None = None,
+        plugins: object = (),
+        quiet: bool = False,
+    ) -> Model:
+        """Fit a pipeline on all rows, and choose its threshold on the held-out scores.
+
+        Args:
+            pipeline: By default, the winner. One that was not run is first run on the same folds.
+            operate_at: `fpr=0.01`, `precision=P`, `recall=R`, `alerts=SHARE` or a metric. By
+                default the best F1, or the lowest cost where costs are given.
+            dataset: Which one, where the results have several.
+            plugins: Any beyond those of the run, which are found again.
+        """
+        from imbbench.api import refit
+
+        job = refit.find(
+            self, self.request_for, pipeline, dataset, listed(plugins), Reporter(quiet)
+        )
+        return refit.final_model(job, operate_at)
+
+    def request_for(self, dataset: str) -> Request:
+        """The request of the last run on a data set, with the plugins of all these runs."""
         if self.request is not None:
             return self.request
-        if not run.options or self.folder is None:
-            raise InputError(
-                f"the results do not say where their data is; repeat the run first: {run.command}"
-            )
-        return Request.of(**from_folder(run.options, self.folder), out=self.folder)
+        numbers = {run.number for run in self.runs}
+        records = reader.history(self.folder) if self.folder else []
+        runs = [r.info for r in records if r.info.number in numbers and dataset in r.fold_ids]
+        if not (self.folder and runs and runs[-1].options):
+            command = (runs or self.runs)[-1].command
+            raise InputError(f"the results do not say where their data is; first repeat: {command}")
+        options = [from_folder(run.options, self.folder) for run in runs]
+        earlier = [
+            file for one in options for file in one.get("plugins", ()) if Path(file).exists()
+        ]
+        plugins = {Path(file).name: file for file in (*earlier, *options[-1].get("plugins", ()))}
+        return Request.of(**options[-1] | {"plugins": list(plugins.values())}, out=self.folder)
 
     def _repr_html_(self) -> str:
         from imbbench.analysis.verdict import summary_html

@@ -18,9 +18,9 @@ from imbbench.runner.workers.process import WorkerPool
 from imbbench.stats import power_warning
 
 if TYPE_CHECKING:
-    from imbbench.api.results import Results
     from imbbench.runner.execute import Execution
     from imbbench.runner.planning.plan import Plan
+    from imbbench.store.results import Results
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,6 @@ def _score_held_out(execution: Execution) -> None:
 
 def _finish(execution: Execution) -> Finished:
     from imbbench.api import published
-    from imbbench.api.results import Results
     from imbbench.store.reader import load
 
     plan, info = execution.plan, execution.record.info
@@ -111,7 +110,7 @@ def _finish(execution: Execution) -> Finished:
     config = request.out / f"run-{info.number}.toml" if info.options else None
     if config:
         write_config(info.options, config)
-    return Finished(plan, Results.of(own, request), Results.of(results, request), config)
+    return Finished(plan, own, results, config)
 
 
 def _build_site(finished: Finished) -> Path:

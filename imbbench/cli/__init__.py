@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import imbbench
-from imbbench.cli import browse, compare, paper, plugin, results, run, study
+from imbbench.cli import browse, compare, model, paper, plugin, results, run, study
 from imbbench.errors import InputError
 
 USAGE_ERROR = 2
@@ -21,6 +21,10 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(run.run)
+app.command()(model.fit)
+app.command()(model.predict)
+app.command()(model.explain)
+app.command()(model.report)
 app.command()(study.study)
 app.command()(results.leaderboard)
 app.command()(compare.compare)

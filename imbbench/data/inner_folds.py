@@ -75,9 +75,7 @@ class InnerFolds:
         """The (training, test) positions of each fold. `groups` and `time` override `context`."""
         pairs, asked = self._pairs(X, y, groups, time, context), self.get_n_splits()
         if len(pairs) < asked:
-            forward = time is not None or (context is not None and context.time is not None)
-            scarce = "periods with minority rows" if forward else "distinct minority rows"
-            message = f"{len(pairs)} inner folds, not {asked}: too few {scarce}"
+            message = f"{len(pairs)} inner folds, not {asked}: too few distinct minority rows"
             warnings.warn(message, Adaptation, stacklevel=2)
         return iter(pairs)
 

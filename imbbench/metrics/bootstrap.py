@@ -1,7 +1,6 @@
 """Intervals for metrics of one set of test rows, by drawing the rows again."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -21,7 +20,7 @@ def resampled(
     """
     values = []
     for rows in _draws(models[0].labels, groups, np.random.default_rng(seed)):
-        drawn = [_rows_of(scored, rows) for scored in models]
+        drawn = [scored.take(rows) for scored in models]
         values.append([[metric(scored) for metric in metrics] for scored in drawn])
     return np.array(values)
 
@@ -37,13 +36,3 @@ def _draws(
         rows = np.repeat(positions, times[units])
         if np.ptp(labels[rows]):
             yield rows
-
-
-def _rows_of(scored: Scored, rows: np.ndarray) -> Scored:
-    return replace(
-        scored,
-        labels=scored.labels[rows],
-        scores=scored.scores[rows],
-        predictions=scored.predictions[rows],
-        amounts=None if scored.amounts is None else scored.amounts[rows],
-    )

@@ -1,6 +1,6 @@
 """Test rows with a model's output, and the summaries of them that metrics read."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -82,6 +82,16 @@ class Scored:
     @property
     def n_classes(self) -> int:
         return 2 if self.scores.ndim == 1 else self.scores.shape[1]
+
+    def take(self, rows: np.ndarray) -> Self:
+        """Only these rows."""
+        return replace(
+            self,
+            labels=self.labels[rows],
+            scores=self.scores[rows],
+            predictions=self.predictions[rows],
+            amounts=None if self.amounts is None else self.amounts[rows],
+        )
 
     @cached_property
     def counts(self) -> Counts:

@@ -95,11 +95,14 @@ def make_plan(
     )
 
 
+def code_hash(spec: Spec, fingerprints: Fingerprints, costs: Costs | None) -> str:
+    """What a stored result must have been made with to stand for this spec."""
+    code = fingerprints.of_pipeline(spec)
+    return digest(code, repr(costs)) if costs and reads_costs(spec) else code
+
+
 def _described(item: Swept, fingerprints: Fingerprints, costs: Costs | None) -> PipelineInfo:
-    code = fingerprints.of_pipeline(item.spec)
-    if costs and reads_costs(item.spec):
-        code = digest(code, repr(costs))
-    info = describe_pipeline(item.spec, code)
+    info = describe_pipeline(item.spec, code_hash(item.spec, fingerprints, costs))
     return replace(info, sweep=item.origin, swept=item.values) if item.values else info
 
 

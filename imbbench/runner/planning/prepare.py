@@ -62,19 +62,15 @@ def prepare(
     own = source.entry is None
     for line in dataset.report if own else ():
         say(line)
-    cautions = giveaway.cautions(dataset, request.seed) if own else ()
+    rules = TimeRules(request.gap, request.window, request.horizon).given
+    if rules and dataset.time is None:
+        raise InputError(f"--{next(iter(rules))} needs --time COLUMN, and {source.name} has none")
     dataset, stricter = arranged(dataset, request, own)
+    cautions = giveaway.cautions(dataset, request.seed) if own else ()
     shuffled = official is None and dataset.time is None
     small = alone and shuffled and not request.with_published and len(dataset.y) < SMALL_TABLE_ROWS
     repeats = request.repeats or (SMALL_TABLE_REPEATS if small else 1)
-    split = make_split(
-        dataset,
-        folds=5 if official else int(request.folds),
-        repeats=repeats,
-        seed=request.seed,
-        official=official,
-        time_rules=TimeRules(request.gap, request.window, request.horizon),
-    )
+    split = split_of(dataset, request, repeats, official)
     for line in split.messages:
         say(line)
     prepared = _staged(source, dataset, split, request, scratch)
@@ -84,6 +80,9 @@ def prepare(
             raise InputError("--test goes with one table of your own: give --data FILE")
         test = TableSchema.from_json(dataset.schema).dataset(request.test)
         both, fold, overlap = joined(dataset, test, request.seed)
+        fold = replace(fold, gap=split.gap)
+        for line in test.report:
+            say(f"test file: {line}")
         held_out = replace(_staged(source, both, fold, request, scratch), test_groups=test.groups)
     info = replace(prepared.info, cautions=(*cautions, *stricter, *overlap))
     return replace(prepared, info=info, repeats=repeats, held_out=held_out)
@@ -96,6 +95,17 @@ def arranged(dataset: Dataset, request: Request, own: bool) -> tuple[Dataset, tu
     if own and request.split == "auto":
         return related.examine(dataset, request.seed)
     return dataset, ()
+
+
+def split_of(dataset: Dataset, request: Request, repeats: int, official: list | None) -> Split:
+    return make_split(
+        dataset,
+        folds=5 if official else int(request.folds),
+        repeats=repeats,
+        seed=request.seed,
+        official=official,
+        time_rules=TimeRules(request.gap, request.window, request.horizon),
+    )
 
 
 def _staged(
