@@ -75,7 +75,9 @@ class InnerFolds:
         """The (training, test) positions of each fold. `groups` and `time` override `context`."""
         pairs, asked = self._pairs(X, y, groups, time, context), self.get_n_splits()
         if len(pairs) < asked:
-            message = f"{len(pairs)} inner folds, not {asked}: too few distinct minority rows"
+            forward = time is not None or (context is not None and context.time is not None)
+            scarce = "periods with minority rows" if forward else "distinct minority rows"
+            message = f"{len(pairs)} inner folds, not {asked}: too few {scarce}"
             warnings.warn(message, Adaptation, stacklevel=2)
         return iter(pairs)
 

@@ -113,7 +113,8 @@ def linked(groups: np.ndarray, others: np.ndarray) -> np.ndarray:
 
 def is_chained(units: np.ndarray, groups: np.ndarray) -> bool:
     """Whether linking groups made a unit of over half of the rows, which leaves no fair split."""
-    return bool(np.bincount(units).max() > max(len(units) / 2, np.bincount(groups).max()))
+    largest = np.bincount(units).max()
+    return bool(largest > len(units) / 2 and largest > np.bincount(groups).max())
 
 
 def _deal(

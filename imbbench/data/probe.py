@@ -61,19 +61,19 @@ class Probe:
         spaced = np.linspace(0, len(classes) - 1, min(len(classes), _MOST_CLASSES))
         self.classes = classes[spaced.astype(np.intp)]
 
-    def together(self, *, without_column: bool = False) -> float:
+    def together(self) -> float:
         """The score on new folds that keep each unit on one side; NaN if there can be none."""
-        return self._score(self.units, without_column)
+        return self._score(self.units)
 
     def at_random(self) -> float:
         """The score once each class's rows are dealt into the same units at random."""
         units = np.empty_like(self.units)
         shuffled = np.lexsort((self.rng.random(len(units)), self.y))
         units[np.argsort(self.y, kind="stable")] = self.units[shuffled]
-        return self._score(units, False)
+        return self._score(units)
 
-    def _score(self, units: np.ndarray, without_column: bool) -> float:
-        used = ~self.is_key | (not without_column and not self.candidate.coarse)
+    def _score(self, units: np.ndarray) -> float:
+        used = ~(self.is_key & self.candidate.coarse)
         if not len(self.classes) or not used.any():
             return np.nan
         # A model can tell a key's values apart only if each has a bin of its own.

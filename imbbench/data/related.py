@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from imbbench.data.candidates import ROW_ORDER, Candidate, candidates
 from imbbench.data.dataset import Dataset
@@ -106,7 +107,7 @@ def _stricter(dataset: Dataset, trial: _Trial) -> tuple[Dataset, str]:
             f"{finding} No folds allow both that and the present groups or time, so the scores "
             f"may be too high; try {option} on it alone."
         )
-    if _only_names_rows(dataset, trial):
+    if candidate.time is None and _only_names_rows(dataset, name):
         stricter = replace(stricter, X=dataset.X.drop(columns=name))
         remedy += ", and it is no feature"
     return stricter, f"{finding} {remedy}; --split shuffled overrides this."
@@ -130,9 +131,8 @@ def _can_be_split(stricter: Dataset, before: Dataset) -> bool:
     return bool(forward_folds(y, stricter.time, groups, 2, Spans(), np.random.default_rng(0)))
 
 
-def _only_names_rows(dataset: Dataset, trial: _Trial) -> bool:
+def _only_names_rows(dataset: Dataset, name: str) -> bool:
     """Whether the key is a feature that says nothing of unseen groups, unlike a fixed income."""
-    probe, name = trial.probe, trial.probe.candidate.name
     if name not in dataset.X or name == dataset.amount or dataset.X.shape[1] == 1:
         return False
     column = dataset.X[name]
@@ -140,6 +140,7 @@ def _only_names_rows(dataset: Dataset, trial: _Trial) -> bool:
         return True
     if (column % 1 > 0).any():
         return False
-    return probe.candidate.coarse or (
-        probe.together(without_column=True) > np.mean(trial.together) - _LEAST_GAP
-    )
+    # Each value counts once, in ascending order: does the share of rare rows rise or fall along it?
+    shares = pd.Series(by_size(dataset.y) > 0).groupby(column.to_numpy()).mean().to_numpy()
+    trend = np.corrcoef(np.arange(len(shares)), shares)[0, 1] if np.ptp(shares) else 0
+    return bool(abs(trend) * np.sqrt(len(shares)) < _DEVIATIONS)

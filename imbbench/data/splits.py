@@ -192,7 +192,7 @@ def _absent_classes(dataset: Dataset, rounds: list[list[TrainTest]]) -> list[str
         fewest = np.min([np.bincount(y, minlength=len(counts)) for y in sides], axis=0)
         absent = [
             f"{_class_name(dataset, label)} ({_counted(counts[label], 'row')})"
-            for label in np.flatnonzero((fewest == 0) & (counts > 0))
+            for label in np.flatnonzero((fewest == 0) & (counts > 0)).tolist()
         ]
         if len(absent) > _NAMED_CLASSES:
             absent[_NAMED_CLASSES - 1 :] = [f"{len(absent) - _NAMED_CLASSES + 1} more classes"]

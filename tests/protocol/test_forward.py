@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from made_tables import dataset, independent
 from sklearn.metrics import average_precision_score
 from sklearn.tree import DecisionTreeClassifier
 
 from imbbench import InputError
 from imbbench.data.forward import TimeRules
 from imbbench.data.splits import make_split
+from made_tables import dataset, independent
 
 quick = settings(derandomize=True, deadline=None, max_examples=100, database=None)
 

@@ -4,10 +4,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from made_tables import dataset, independent, patients, reordered, with_columns
 
 from imbbench.data.giveaway import cautions
 from imbbench_suites import keel
+from made_tables import dataset, independent, patients, reordered, with_columns
 
 
 def named(table):

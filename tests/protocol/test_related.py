@@ -4,11 +4,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from made_tables import independent, patients, readings, reordered, with_columns
 
 from imbbench.data.related import examine
 from imbbench.data.splits import make_split
 from imbbench_suites import keel
+from made_tables import independent, patients, readings, reordered, with_columns
 
 AGE = np.random.default_rng(1).integers(18, 90, 2000)
 
@@ -85,6 +85,16 @@ def test_a_measurement_that_is_fixed_for_each_patient_ties_rows_and_stays():
     height = np.random.default_rng(4).normal(170, 10, 150)[table.keys["patient"]]
     stricter, _ = examine(replace(with_columns(table, height=height), keys={}))
     assert "height" in stricter.X
+    assert_apart(stricter, table.keys["patient"])
+
+
+def test_a_whole_number_that_ties_rows_stays_if_it_also_predicts_the_label():
+    table = patients()
+    income = np.random.default_rng(4).integers(10**6, size=150)[table.keys["patient"]]
+    stricter, _ = examine(
+        replace(with_columns(table, income=income + 400_000 * (table.y > 0)), keys={})
+    )
+    assert "income" in stricter.X
     assert_apart(stricter, table.keys["patient"])
 
 
