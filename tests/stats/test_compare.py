@@ -13,6 +13,7 @@ from typer.testing import CliRunner
 import imbbench
 from imbbench import InputError
 from imbbench.analysis.compare import compare
+from imbbench.analysis.standings import standings
 from imbbench.cli.compare import compare as compare_command
 from simulated_results import (
     CONSTANT_SCORE,
@@ -126,10 +127,13 @@ def test_equal_methods_in_related_families_seldom_differ():
     random, trials = np.random.default_rng(0), 400
     family = np.repeat(np.arange(25), [19, 15, 13, 10, 6, 6, 5, 4, 3, 2, 2, *[1] * 14])
     alarms = {"pairs": 0, "best": 0, "by data set": 0}
+    blank = compare(
+        random_table(len(family), list("abcdef")).assign(family=family)
+    ).standings.scores
     for _ in range(trials):
         scores = random.normal(size=(25, 6))[family] + random.normal(0, 0.5, (len(family), 6))
-        table = pd.DataFrame(scores).assign(family=family)
-        default, naive = (compare(table, unit=unit).standings for unit in (None, "dataset"))
+        table = replace(blank, means=scores)
+        default, naive = (standings(table, unit) for unit in (None, "dataset"))
         alarms["pairs"] += default.all_pairs.outcome.any()
         alarms["best"] += not default.tied.all()
         alarms["by data set"] += naive.all_pairs.outcome.any()
