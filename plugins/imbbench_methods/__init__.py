@@ -1,6 +1,7 @@
 """The built-in methods. Each is a scikit-learn estimator that also works on its own."""
 
 import imbbench
+from imbbench_methods.blend import catalogue as blend
 from imbbench_methods.classifiers import catalogue as classifiers
 from imbbench_methods.combiners import catalogue as combiners
 from imbbench_methods.ensembles import catalogue as ensembles
@@ -22,5 +23,5 @@ def imbbench_register(registry: imbbench.Registry) -> None:
     registry.sampler("none", "imblearn:FunctionSampler", summary="Leaves the rows as they are")
     for name, reason in UNDEFINED.items():
         registry.undefined(name, reason)
-    for catalogue in (features, samplers, classifiers, ensembles, combiners):
+    for catalogue in (features, samplers, classifiers, ensembles, combiners, blend):
         catalogue.register(registry)

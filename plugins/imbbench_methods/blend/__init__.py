@@ -1,0 +1,1 @@
+"""`auto_blend`: unlike models, weighted and calibrated on inner folds."""
