@@ -178,6 +178,11 @@ def test_another_encoding_keeps_the_levels_apart(tmp_path):
     assert len(load_table(tmp_path / "t.csv").X.city.cat.categories) == 3
 
 
+def test_rows_longer_than_the_parsers_pieces(tmp_path):
+    (tmp_path / "t.csv").write_text(CSV + f"1,2,{'y' * 1_200_000},no\n", encoding="utf-8")
+    assert len(load_table(tmp_path / "t.csv").y) == 61
+
+
 def test_text_that_starts_late_keeps_the_earlier_spellings(tmp_path, monkeypatch):
     monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 100)
     codes = ["007", "08"] * 20 + ["A1", "007"] * 10

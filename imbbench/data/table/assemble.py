@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from imbbench.data.dataset import Dataset
-from imbbench.data.table.columns import Levels, Numbers, learn_numbers
+from imbbench.data.table.columns import Levels, Numbers
 from imbbench.data.table.dates import read_clock
 from imbbench.data.table.names import counted, quoted
 from imbbench.data.table.raw import Cells, RawTable
@@ -122,9 +122,8 @@ def _clocks(names: list[str], table: RawTable) -> dict[str, np.ndarray]:
 def _baseline(name: str, table: RawTable) -> np.ndarray:
     """Scores, or yes and no. Filling a gap would make the baseline better or worse than it is."""
     cells = table.columns[name]
-    if learnt := learn_numbers(name, cells, table.decimal_comma):
-        scores = learnt[0].read(cells, table.decimal_comma)[0]
-    else:
+    scores = Numbers(name).read(cells, table.decimal_comma)[0]
+    if np.isnan(scores).all():
         text = read_text(cells)
         places = _FLAGS.places(text.spellings)
         scores = text.spread(np.where(places < 0, np.nan, places % 2), np.nan)

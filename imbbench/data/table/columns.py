@@ -124,13 +124,15 @@ def learn_levels(name: str, levels: Text) -> Levels:
     return Levels(name, spellings, gap_words[0] if stands_for_gaps else None)
 
 
-def learn_numbers(name: str, cells: Cells, decimal_comma: bool) -> tuple[Numbers, list[str]] | None:
-    """How the column spells its numbers, with notes on what was assumed; None if it has none."""
+def typed_numbers(name: str, cells: Cells, decimal_comma: bool) -> Numbers:
+    """A column that is numeric already. Any fractions in it had the table's decimal mark."""
     decimal = "," if decimal_comma else "."
-    if is_numeric(cells):
-        has_fractions = (_finite(cells[:_SCREENED])[0] % 1 > 0).any()
-        return Numbers(name, decimal=decimal, marks=decimal * int(has_fractions)), []
-    text = read_text(cells)
+    has_fractions = (_finite(cells[:_SCREENED])[0] % 1 > 0).any()
+    return Numbers(name, decimal=decimal, marks=decimal * int(has_fractions))
+
+
+def learn_numbers(name: str, text: Text, decimal_comma: bool) -> tuple[Numbers, list[str]] | None:
+    """How the text spells its numbers, with notes on what was assumed; None if it has none."""
     sample = text.spellings[:: max(1, len(text.spellings) // _SCREENED)]
     if not len(sample):
         return None
@@ -143,7 +145,7 @@ def learn_numbers(name: str, cells: Cells, decimal_comma: bool) -> tuple[Numbers
         return None
     settled = parsed.decimal_mark(fits)
     marks = "".join(mark for mark in ".," if parsed.has_mark(mark)[fits].any())
-    numbers = Numbers(name, unit, settled or decimal, marks)
+    numbers = Numbers(name, unit, settled or ("," if decimal_comma else "."), marks)
     values = numbers.values(parsed, decimal_comma)
     if _are_bands(text, values):
         return None
@@ -162,15 +164,15 @@ def are_codes(text: Text, declared_text: bool) -> bool:
 
 
 def _shared_unit(spellings: pa.Array, parsed: Parsed) -> str:
-    """The words around nine in ten of the numbers. Those of A11 and "store 7" make a code."""
+    """The words around nine in ten of the numbers. Those of A11 and "v1.10" make a code."""
     numeric = np.isfinite(np.fmin(parsed.point, parsed.comma))
     units = Counter(parsed.units.filter(numeric).to_pylist())
     unit = max(units, key=units.__getitem__, default="|")
     if units[unit] < 0.9 * units.total():
         return "|"
-    is_whole = not (parsed.has_mark(".") | parsed.has_mark(",")).any()
+    is_code = len(spellings) <= FEW_CODES or not (parsed.has_mark(".") | parsed.has_mark(",")).any()
     is_money = pc.any(pc.match_substring_regex(spellings, _CURRENCY_FIRST, ignore_case=True))
-    return "|" if re.match(r"[^|]", unit) and is_whole and not is_money.as_py() else unit
+    return "|" if re.match(r"[^|]", unit) and is_code and not is_money.as_py() else unit
 
 
 def _mostly_numbers(numbers: np.ndarray, strays: np.ndarray) -> bool:
@@ -186,7 +188,7 @@ def _are_bands(text: Text, values: np.ndarray) -> bool:
     """Whether a few spellings such as <50 and >=50 would become one number."""
     if len(values) > 10:
         return False
-    return bool((pd.Series(values).duplicated(keep=False) & text.matching("[<>≤≥]")).any())
+    return bool((pd.Series(values).duplicated(keep=False) & text.matching(r"[<>≤≥]|\d[+*]")).any())
 
 
 def _finite(cells: Cells) -> tuple[np.ndarray, Counter[str]]:

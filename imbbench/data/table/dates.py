@@ -60,6 +60,10 @@ def read_clock(cells: Cells, decimal_comma: bool, layout: str = "", strict: bool
         # As numbers, 2021.1 and 2021.10 would be the same month.
         is_year = 1900 < np.fmax.reduce(numbers.to_numpy()) < 2100
         cells = cells if is_year or decimal_comma else numbers
+    if is_text(cells):
+        with suppress(pa.ArrowInvalid):  # ISO dates, by far the quickest way.
+            cells[:100].cast(pa.timestamp("us"))
+            return read_clock(cells.cast(pa.timestamp("us")), decimal_comma)
     if is_numeric(cells):
         values = Numbers("").read(cells, decimal_comma)[0]
         seconds = calendar_numbers(values)
@@ -67,7 +71,7 @@ def read_clock(cells: Cells, decimal_comma: bool, layout: str = "", strict: bool
     text = read_text(cells)
     if (starts := _periods(text)) is not None:
         return Clock(text.spread(starts, np.nan))
-    if not holds_dates(text) and (learnt := learn_numbers("", cells, decimal_comma)):
+    if not holds_dates(text) and (learnt := learn_numbers("", text, decimal_comma)):
         return read_clock(pa.chunked_array([learnt[0].read(cells, decimal_comma)[0]]), False)
     return _read_dates(text, layout, strict)
 
@@ -112,9 +116,6 @@ def _periods(text: Text) -> np.ndarray | None:
 
 def _read_dates(text: Text, layout: str, strict: bool) -> Clock:
     """Refuses to guess whether 01/02 is in January, where that changes the order."""
-    with suppress(pa.ArrowInvalid):
-        moments = pa.chunked_array([text.spellings.cast(pa.timestamp("us"))])
-        return Clock(text.spread(read_clock(moments, False).values, np.nan))
     spellings = text.spellings.to_pandas()
     example = spellings[int(text.matching(_DATE).argmax())]
     readings = {}

@@ -13,13 +13,20 @@ from imbbench.data.copies import row_hashes
 from imbbench.data.dataset import Dataset
 from imbbench.data.table import screen
 from imbbench.data.table.assemble import assemble
-from imbbench.data.table.columns import Levels, Numbers, are_codes, learn_levels, learn_numbers
+from imbbench.data.table.columns import (
+    Levels,
+    Numbers,
+    are_codes,
+    learn_levels,
+    learn_numbers,
+    typed_numbers,
+)
 from imbbench.data.table.dates import holds_dates
 from imbbench.data.table.formats.files import read_whole, reading, table_name
 from imbbench.data.table.labels import Labels, check_class_sizes, learn_labels
 from imbbench.data.table.names import counted, listed
 from imbbench.data.table.options import TableOptions
-from imbbench.data.table.raw import Cells, Hints, RawTable, Source, is_numeric, is_plain, is_text
+from imbbench.data.table.raw import Cells, Hints, RawTable, Source, is_numeric, is_plain
 from imbbench.data.table.roles import LABEL_NAMES, Roles, assign_roles
 from imbbench.data.table.rows import keep_labelled
 from imbbench.data.table.schema import TableSchema
@@ -134,7 +141,6 @@ def _finding(
     name: str, table: RawTable, categorical: bool, distinct_rows: screen.RowCount
 ) -> _Finding:
     cells = table.columns[name]
-    filled = len(cells) - cells.null_count
     if not is_plain(cells):
         return _Finding(objection="lists, records or bytes")
     if pa.types.is_dictionary(cells.type):
@@ -142,25 +148,35 @@ def _finding(
     if categorical:
         return _as_levels(name, read_text(cells, BLANKS), distinct_rows)
     if is_numeric(cells):
-        text = None
-    elif pa.types.is_temporal(cells.type):
+        numbers = typed_numbers(name, cells, table.decimal_comma)
+        return _as_numbers(numbers, [], table, distinct_rows)
+    if pa.types.is_temporal(cells.type):
         return _Finding(objection=screen.DATES)
-    elif not len((text := read_text(cells)).spellings) and filled in (0, len(cells)):
+    text, filled = read_text(cells), len(cells) - cells.null_count
+    if not len(text.spellings) and filled in (0, len(cells)):
         return _Finding(objection="empty")
-    elif are_codes(text, table.typed and is_text(cells) and text.counts.sum() == filled):
+    if are_codes(text, declared_text=table.typed and text.counts.sum() == filled):
         return _as_levels(name, text, distinct_rows)
-    if learnt := learn_numbers(name, cells, table.decimal_comma):
-        values = learnt[0].read(cells, table.decimal_comma)[0]
-        objection = screen.about_numbers(name, values, distinct_rows)
-        if objection == screen.CODES:
-            return _as_levels(name, read_text(cells), distinct_rows)
-        whole = screen.whole_numbers(values)
-        repeats = whole is not None and screen.MANY_VALUES <= len(whole) < np.isfinite(values).sum()
-        feature = None if objection == "empty" else learnt[0]
-        return _Finding(feature, objection, bool(repeats), tuple(learnt[1]))
-    if text is not None and len(text.spellings) and holds_dates(text):
+    if learnt := learn_numbers(name, text, table.decimal_comma):
+        return _as_numbers(*learnt, table, distinct_rows)
+    if len(text.spellings) and holds_dates(text):
         return _Finding(objection=screen.DATES)
     return _as_levels(name, read_text(cells, BLANKS), distinct_rows)
+
+
+def _as_numbers(
+    numbers: Numbers, notes: list[str], table: RawTable, distinct_rows: screen.RowCount
+) -> _Finding:
+    cells = table.columns[numbers.name]
+    values = numbers.read(cells, table.decimal_comma)[0]
+    objection = screen.about_numbers(numbers.name, values, distinct_rows)
+    if objection == screen.CODES:
+        return _as_levels(numbers.name, read_text(cells), distinct_rows)
+    whole = screen.whole_numbers(values)
+    repeats = whole is not None and screen.MANY_VALUES <= len(whole) < np.isfinite(values).sum()
+    return _Finding(
+        None if objection == "empty" else numbers, objection, bool(repeats), tuple(notes)
+    )
 
 
 def _as_levels(

@@ -39,7 +39,6 @@ class TableOptions:
     keep: tuple[str, ...] = ()
     allow_synthetic: bool = False
     baseline_column: str | None = None
-    keep_oversampled: bool = False
 
     def __post_init__(self) -> None:
         for name in ("positive", "drop", "categorical", "keep"):

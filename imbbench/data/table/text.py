@@ -19,6 +19,7 @@ BLANKS = (
 )
 # Missing among numbers, dates and labels. Among categories, NA may be North America.
 MISSING = (*BLANKS, "na", "n/a", "null")
+_SPACES = r"[\x00-\x20\x7f\x{200b}\x{feff}]+"
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,11 +54,16 @@ class Text:
 def read_text(cells: Cells, missing: Sequence[str] = MISSING) -> Text:
     """Cells of any plain type as text, with Unicode forms and spaces made uniform."""
     encoded = as_typed(cells).combine_chunks().dictionary_encode()
-    spellings = pc.utf8_normalize(encoded.dictionary, "NFKC")
-    spellings = pc.replace_substring_regex(spellings, r"[\x00-\x20\x7f\x{200b}\x{feff}]+", " ")
+    spellings = encoded.dictionary
+    has_gaps = pc.any(pc.match_substring(spellings, "  ")).as_py()
+    if not pc.all(pc.ascii_is_printable(spellings)).as_py() or has_gaps:
+        spellings = pc.utf8_normalize(spellings, "NFKC")
+        spellings = pc.replace_substring_regex(spellings, _SPACES, " ")
     spellings = pc.utf8_trim_whitespace(spellings)
     absent = pc.is_in(pc.utf8_lower(spellings), pa.array(missing, spellings.type))
-    raw = Text(encoded.indices.fill_null(-1).to_numpy(), spellings)
+    raw = Text(encoded.indices.fill_null(-1).to_numpy().astype(np.int64), spellings)
+    if spellings.equals(encoded.dictionary) and not pc.any(absent).as_py():
+        return raw
     distinct = pc.if_else(absent, None, spellings).dictionary_encode()
     return Text(raw.spread(distinct.indices.fill_null(-1).to_numpy(), -1), distinct.dictionary)
 
@@ -66,7 +72,7 @@ def as_typed(cells: Cells) -> Cells:
     """Cells as strings. A whole number has neither a point nor an exponent."""
     if not pa.types.is_floating(cells.type):
         return cells.cast(pa.large_string())
-    codes, distinct = pd.factorize(cells.to_numpy() + 0.0)
+    codes, distinct = pd.factorize(cells.to_numpy() + np.float32(0))
     whole = (distinct == np.round(distinct)) & (np.abs(distinct) < 2.0**63)
     integers = pa.array(np.where(whole, distinct, 0).astype(np.int64)).cast(pa.large_string())
     spellings = pc.if_else(whole, integers, pa.array(distinct).cast(pa.large_string()))

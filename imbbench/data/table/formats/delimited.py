@@ -22,7 +22,9 @@ from imbbench.errors import InputError
 
 type Opener = Callable[[], AbstractContextManager[TextIO]]
 
-BLOCK_CHARACTERS = 1 << 23
+BLOCK_CHARACTERS = 1 << 22
+# Arrow parses a third faster in pieces that fit the processor's cache.
+_PIECE_BYTES = 1 << 19
 _HEAD_CHARACTERS = 1 << 21
 _LINES_IN_A_CELL = 10_000
 # On a tie the earlier wins: a comma may be a decimal mark, and a space a part of a value.
@@ -130,11 +132,12 @@ def _evened(text: str, separator: str) -> str:
 
 def _blocks(opened: Opener, layout: _Layout, wanted: list[str]) -> Iterator[pa.Table]:
     rows = 0
+    piece = max(_PIECE_BYTES, 5_000 * len(layout.header.names))
     with opened() as file:
         for _ in range(layout.lines_before_data):
             file.readline()
         while text := _whole_rows(file):
-            if not text.isspace() and len(block := _parse(text, layout, wanted)):
+            if not text.isspace() and len(block := _parse(text, layout, wanted, piece)):
                 rows += len(block)
                 yield block
     if not rows:
@@ -153,7 +156,7 @@ def _whole_rows(file: TextIO) -> str:
     return "".join(parts)
 
 
-def _parse(text: str, layout: _Layout, wanted: list[str]) -> pa.Table:
+def _parse(text: str, layout: _Layout, wanted: list[str], piece: int) -> pa.Table:
     ragged, skipped = [], []
 
     def on_ragged(row: arrow_csv.InvalidRow) -> str:
@@ -170,7 +173,7 @@ def _parse(text: str, layout: _Layout, wanted: list[str]) -> pa.Table:
         block = arrow_csv.read_csv(
             pa.BufferReader(data),
             arrow_csv.ReadOptions(
-                column_names=layout.header.names, use_threads=False, block_size=len(data) + 1
+                column_names=layout.header.names, use_threads=False, block_size=piece
             ),
             arrow_csv.ParseOptions(
                 delimiter=layout.separator, newlines_in_values=True, invalid_row_handler=on_ragged
@@ -184,6 +187,8 @@ def _parse(text: str, layout: _Layout, wanted: list[str]) -> pa.Table:
             ),
         )
     except pa.ArrowInvalid as error:
+        if not ragged and piece <= len(data):  # A row is longer than a piece.
+            return _parse(text, layout, wanted, len(data) + 1)
         if not ragged:
             raise
         raise InputError(
