@@ -64,7 +64,9 @@ def assemble(
         groups = _key(cells[schema.group])
         alone = groups < 0
         groups[alone] = groups.max() + 1 + np.arange(alone.sum())
-        apart = f"; {counted(alone.sum(), 'row')} without one stand alone" if alone.any() else ""
+        apart = (
+            f"; {counted(int(alone.sum()), 'row')} without one stand alone" if alone.any() else ""
+        )
         lines.append(f"groups: {groups.max() + 1:,}, by {schema.group}{apart}")
     if schema.baseline is not None and schema.baseline in cells:
         baseline = _baseline(schema.baseline, table)

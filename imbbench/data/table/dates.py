@@ -94,6 +94,7 @@ def calendar_numbers(values: np.ndarray) -> np.ndarray | None:
     if not len(distinct) or distinct.min() < 1 or (distinct.round(decimals) != distinct).any():
         return None
     spellings = [f"{value:.{decimals}f}" for value in distinct]
+    seconds: np.ndarray | None
     if distinct.min() > 19_000_000 and distinct.max() < 21_000_000:
         seconds = _seconds(pd.Series(spellings), "%Y%m%d")
     else:

@@ -80,7 +80,7 @@ def _variables(path: Path) -> dict[str, Any]:
         raise InputError(f"not a readable MATLAB file ({first_line(error)})") from error
     if too_large:
         raise InputError(f"over the limit of {raw.MAX_CELLS:,} cells; use a sample of the rows")
-    found = {}
+    found: dict[str, Any] = {}
     for name, value in stored.items():
         if not name.startswith("__"):
             fields = value.dtype.names if value.shape == (1, 1) else None
