@@ -23,6 +23,15 @@ def pima():
     return X[::2], y[::2], X[1::2], y[1::2]
 
 
+@pytest.fixture(scope="session")
+def four_classes():
+    """Training and test rows of four overlapping classes, of 60, 200, 20 and 100 rows in each."""
+    rng = np.random.default_rng(0)
+    y = rng.permutation(np.repeat([0, 1, 2, 3], [60, 200, 20, 100]))
+    X, X_test = rng.normal(size=(2, len(y), 6)) + 1.5 * np.eye(6)[y]
+    return X, y, X_test, y
+
+
 @pytest.fixture
 def spy():
     """A small tree, and the list to which its clones add each fit's (X, y, weights)."""

@@ -8,9 +8,10 @@ import pytest
 from imbbench import Adaptation
 from imbbench_methods.ensembles.boosting import AdaBoost, AdaCost, ResamplingBoost
 from imbbench_methods.ensembles.boosting_loop import BoostingLoop
-from imbbench_methods.ensembles.table import Sample, Table
+from imbbench_methods.ensembles.table import Sample
+from imbbench_methods.kernels.ranking import Table
 
-FOUR_ROWS = Sample(Table(np.arange(4.0)[:, None]), np.array([True, True, False, False]))
+FOUR_ROWS = Sample(Table(np.arange(4.0)[:, None]), np.array([1, 1, 0, 0]))
 RIGHT, FIRST_WRONG, ALL_WRONG = [1, 1, 0, 0], [0, 1, 0, 0], [0, 0, 1, 1]
 
 
@@ -74,6 +75,26 @@ def test_the_first_model_stays_if_no_round_survives():
     assert boosted.model.score(FOUR_ROWS.table) == pytest.approx(ALL_WRONG)
 
 
+def test_m2_weighs_each_wrong_class_of_a_row_apart():
+    three_rows = Sample(Table(np.arange(3.0)[:, None]), np.arange(3), n_classes=3)
+    learner = Scripted(*[[[1, 0, 0], [0, 1, 0], [1, 0, 0]]] * 2)
+    first = BoostingLoop(learner, 1).run(three_rows, None)
+    # The last row loses 1 against class 0 and 1/2 against class 1, among six pairs.
+    assert first.errors == pytest.approx([1.5 / 6])
+    expected = np.array([[0, 1, 1], [1, 0, 1], [3, 3**0.5, 0]])
+    np.testing.assert_allclose(first.row_weights, expected / expected.sum())
+    learner.weights = []
+    BoostingLoop(learner, 2).run(three_rows, None)
+    assert learner.weights[1] == pytest.approx(first.row_weights.sum(axis=1))
+
+
+@pytest.mark.parametrize(("resampling", "size"), [("smote", 200), ("msmote", 200), ("under", 20)])
+def test_a_round_levels_every_class(resampling, size, spy, four_classes):
+    estimator, fits = spy
+    ResamplingBoost(estimator, 2, resampling=resampling, random_state=0).fit(*four_classes[:2])
+    assert [np.bincount(y).tolist() for _, y, _ in fits] == [[size] * 4] * 2
+
+
 def test_adacost_leaves_a_correct_row_of_full_cost_its_weight():
     boosted = Scripted(FIRST_WRONG).boost(learning_rate=0.5, costs=np.array([1, 1, 0.5, 0.5]))
     alpha = np.log(3) / 2
@@ -130,6 +151,7 @@ def test_the_gan_is_trained_once_and_drawn_from_in_every_round(monkeypatch, skew
     class Counted(gan.GanGenerator):
         def fit(self, X, is_minority, rng):
             calls.append("fit")
+            self.n_steps = 50
             return super().fit(X, is_minority, rng)
 
         def draw(self, count, rng):

@@ -2,13 +2,14 @@
 
 import numpy as np
 import pytest
+import skops.io
 from sklearn.base import clone
 from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.svm import LinearSVC
 from sklearn.utils.estimator_checks import check_estimator
 
-from imbbench import InputError, Registry
+from imbbench import Adaptation, InputError, Registry
 from imbbench.plugins.entries import resolve
 from imbbench_methods.ensembles import catalogue
 
@@ -18,6 +19,7 @@ REGISTRY = Registry()
 catalogue.register(REGISTRY)
 # One is scikit-learn's own class; the other trains a GAN in each fit, and has a test of its own.
 NAMES = [name for name in REGISTRY.methods if name not in ("gradient_boosting", "gan_adaboost")]
+MULTICLASS = [name for name in NAMES if REGISTRY.methods[name].multiclass]
 
 WEIGHTS_ARE_NOT_COPIES = {
     "random_forest": "the bootstrap draws as many rows as the table has",
@@ -54,6 +56,50 @@ def test_scikit_learns_estimator_checks(name):
 def test_it_learns_a_real_table(name, pima):
     X, y, X_test, y_test = pima
     assert roc_auc_score(y_test, build(name).fit(X, y).predict_proba(X_test)[:, 1]) > 0.7
+
+
+@pytest.mark.parametrize("name", MULTICLASS)
+@pytest.mark.parametrize("estimator", [None, KNeighborsClassifier(), LinearSVC()], ids=str)
+def test_it_learns_many_classes_whose_labels_have_gaps(name, estimator, four_classes):
+    X, y, X_test, y_test = four_classes
+    labels, model = np.array([0, 2, 3, 7]), small(name).set_params(n_estimators=10)
+    if hasattr(model, "estimator"):
+        model.set_params(estimator=estimator)
+    scores = model.fit(X, labels[y]).predict_proba(X_test)
+    assert roc_auc_score(y_test, scores, multi_class="ovr") > 0.75
+    np.testing.assert_array_equal(model.predict(X_test), labels[scores.argmax(axis=1)])
+
+
+@pytest.mark.parametrize("name", MULTICLASS)
+def test_classes_of_one_or_two_rows_are_kept(name, four_classes, recwarn):
+    X, y = four_classes[0], np.r_[4, 5, 5, four_classes[1][3:]]
+    scores = small(name).fit(X, y).predict_proba(X)
+    np.testing.assert_allclose(scores.sum(axis=1), 1)
+    assert scores[0, 4] > 0 and scores[1, 5] > 0
+    notes = " ".join(str(each.message) for each in recwarn if each.category is Adaptation)
+    assert ("nothing synthesised" in notes and "from 5 to 1" in notes) == ("smote" in name)
+
+
+@pytest.mark.parametrize("name", sorted({*NAMES} - {*MULTICLASS}))
+def test_the_others_refuse_many_classes(name, four_classes):
+    with pytest.raises(InputError, match="one_vs_rest"):
+        small(name).fit(*four_classes[:2])
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_skops_saves_the_fitted_model(name, skewed, four_classes):
+    X, y = four_classes[:2] if name in MULTICLASS else skewed
+    model = small(name).fit(X, y)
+    saved = skops.io.dumps(model)
+    loaded = skops.io.loads(saved, trusted=skops.io.get_untrusted_types(data=saved))
+    np.testing.assert_array_equal(loaded.predict_proba(X), model.predict_proba(X))
+
+
+@pytest.mark.parametrize("name", ["random_forest", "rus_boost", "balance_cascade"])
+def test_the_positive_class_may_be_the_larger(name, skewed):
+    X, y = skewed
+    plain, swapped = small(name).fit(X, y), small(name).fit(X, 1 - y)
+    np.testing.assert_array_equal(plain.predict_proba(X), swapped.predict_proba(X)[:, ::-1])
 
 
 @pytest.mark.parametrize("name", NAMES)

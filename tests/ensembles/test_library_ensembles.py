@@ -3,13 +3,15 @@
 import numpy as np
 import pytest
 from imblearn import ensemble as imblearn
+from sklearn import config_context
 from sklearn import ensemble as sklearn
 from sklearn.tree import DecisionTreeClassifier
 
+import imbbench
 from imbbench_methods.ensembles.bagging import Bagging, BalancedBagging, EasyEnsemble
-from imbbench_methods.ensembles.boosting import AdaBoost
+from imbbench_methods.ensembles.boosting import AdaBoost, ResamplingBoost
 from imbbench_methods.ensembles.forests import BalancedRandomForest, ExtraTrees, RandomForest
-from imbbench_methods.kernels import ranking, tree_descent, tree_growth
+from imbbench_methods.kernels import ranking, tree_cuts, tree_descent, tree_growth
 
 FOREST = RandomForest, sklearn.RandomForestClassifier
 EXTRA = ExtraTrees, sklearn.ExtraTreesClassifier
@@ -48,7 +50,28 @@ def test_shared_parameters_have_the_librarys_defaults(ours, theirs):
     ],
 )
 def test_members_score_as_the_librarys_do_on_average(ours, theirs, parameters, pima):
-    X, y, X_test, _ = pima
+    assert_alike_on_average(ours, theirs, parameters, pima)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "parameters"),
+    [
+        (*FOREST, {"class_weight": "balanced", "min_samples_leaf": 5}),
+        (*FOREST, {"class_weight": "balanced_subsample", "max_depth": 3}),
+        (*EXTRA, {"class_weight": {0: 5, 1: 1, 2: 9, 3: 1}, "min_samples_leaf": 4}),
+        (*BAGGING, {"max_features": 3}),
+        (*BALANCED_FOREST, {}),
+        (*BALANCED_FOREST, {"sampling_strategy": "majority", "replacement": False}),
+        (*BALANCED_BAGGING, {}),
+    ],
+)
+def test_so_they_do_among_many_classes(ours, theirs, parameters, four_classes):
+    assert_alike_on_average(ours, theirs, parameters, four_classes)
+
+
+@config_context(skip_parameter_validation=True, assume_finite=True)
+def assert_alike_on_average(ours, theirs, parameters, fold):
+    X, y, X_test, _ = fold
     limit = ours(n_estimators=2000, random_state=0, **parameters).fit(X, y).predict_proba(X_test)
 
     def distance(model, seed):
@@ -61,8 +84,9 @@ def test_members_score_as_the_librarys_do_on_average(ours, theirs, parameters, p
 
 @pytest.mark.filterwarnings("ignore:divide by zero:RuntimeWarning:sklearn")
 @pytest.mark.parametrize(("depth", "rate", "weighted"), [(1, 1.0, False), (2, 0.3, True)])
-def test_adaboost_equals_scikit_learns(depth, rate, weighted, pima):
-    X, y, _, _ = pima
+@pytest.mark.parametrize("fold", ["pima", "four_classes"])
+def test_adaboost_equals_scikit_learns(depth, rate, weighted, fold, request):
+    X, y, _, _ = request.getfixturevalue(fold)
     weights = np.random.default_rng(0).integers(0, 5, len(y)) * 0.7 if weighted else None
     ours = AdaBoost(max_depth=depth, learning_rate=rate, random_state=0).fit(X, y, weights)
     tree = DecisionTreeClassifier(max_depth=depth)
@@ -75,9 +99,11 @@ def test_adaboost_equals_scikit_learns(depth, rate, weighted, pima):
     )
 
 
-def test_easy_ensemble_equals_the_librarys_when_no_row_is_dropped(pima):
-    X, y, X_test, _ = pima
-    rows = np.concatenate([np.flatnonzero(y == label)[:100] for label in (0, 1)])
+@pytest.mark.parametrize(("fold", "labels"), [("pima", (0, 1)), ("four_classes", (0, 1, 3))])
+def test_easy_ensemble_equals_the_librarys_when_no_row_is_dropped(fold, labels, request):
+    X, y, X_test, _ = request.getfixturevalue(fold)
+    size = min(100, *np.bincount(y)[list(labels)])
+    rows = np.concatenate([np.flatnonzero(y == label)[:size] for label in labels])
     ours, theirs = (model(n_estimators=2, random_state=0).fit(X[rows], y[rows]) for model in EASY)
     np.testing.assert_allclose(ours.predict_proba(X_test), theirs.predict_proba(X_test), atol=1e-9)
 
@@ -95,5 +121,31 @@ def test_one_compilation_serves_every_input(skewed):
     for matrix in (np.asfortranarray(X), frozen, X[:, :1], X.astype(int)):
         for model in (RandomForest(np.int8(2), max_depth=np.int32(3)), ExtraTrees(2), AdaBoost()):
             model.fit(matrix, y, np.ones(2 * len(y), int)[::2]).predict(matrix[:1])
-    kernels = [tree_growth.grow_trees, tree_descent.add_leaf_values, ranking._pack, ranking._unpack]
-    assert [len(kernel.signatures) for kernel in kernels] == [1] * 4
+    kernels = [
+        *map(tree_growth.grower, (tree_cuts.best_cut, tree_cuts.random_cut)),
+        tree_descent.descender(False),
+        *(ranking._pack, ranking._unpack, ranking._key),
+    ]
+    assert [len(kernel.signatures) for kernel in kernels] == [1] * 6
+
+
+@pytest.mark.parametrize(
+    ("name", "pair"),
+    [
+        ("random_forest", FOREST),
+        ("extra_trees", EXTRA),
+        ("bagging", BAGGING),
+        ("balanced_random_forest", BALANCED_FOREST),
+        ("balanced_bagging", BALANCED_BAGGING),
+        ("easy_ensemble", EASY),
+        ("rus_boost", (ResamplingBoost, imblearn.RUSBoostClassifier)),
+    ],
+)
+def test_a_parameter_that_only_the_library_has_is_refused_with_its_path(name, pair):
+    ours, theirs = pair
+    lacking = theirs().get_params().keys() - ours().get_params().keys()
+    path = f"{theirs.__module__.split('._')[0]}.{theirs.__name__}"
+    assert lacking
+    for parameter in lacking:
+        with pytest.raises(imbbench.InputError, match=rf"{path}\({parameter}="):
+            imbbench.pipeline(f"{name}({parameter}=1)")

@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from imbbench import InputError
-from imbbench_methods.ensembles.base import OfAnyClassifier, Seed, TakesWeights
+from imbbench.toolkit import InputError, Seed
+from imbbench_methods.ensembles.base import OfAnyClassifier, TakesWeights
 from imbbench_methods.ensembles.boosting_loop import BoostingLoop
-from imbbench_methods.ensembles.draws import balanced_draws, bootstrap_draws, majority_count
+from imbbench_methods.ensembles.draws import balanced_draws, bootstrap_draws, undersampled_sizes
 from imbbench_methods.ensembles.models import Model, OnColumns, SammeProbability, mean_of
 from imbbench_methods.ensembles.parameters import share_of
-from imbbench_methods.ensembles.table import Sample, Table
+from imbbench_methods.ensembles.table import Sample
+from imbbench_methods.kernels.ranking import Table
 
 
 class _Averaging(OfAnyClassifier):
@@ -60,6 +61,10 @@ class Bagging(_BagsOfColumns, TakesWeights):
 
     The parameters and their defaults are those of scikit-learn's `BaggingClassifier`. As there,
     weights set the chances of the draws, and `max_features` picks columns once for each member.
+
+    >>> X, y = [[0], [1], [2], [5], [6], [9], [10]], [0, 0, 0, 1, 1, 2, 2]
+    >>> Bagging(random_state=0).fit(X, y).predict([[0], [5], [10]])
+    array([0, 1, 2])
     """
 
     bootstrap: bool = True
@@ -76,7 +81,7 @@ class Bagging(_BagsOfColumns, TakesWeights):
             else:
                 chances = None if weights is None else weights / weights.sum()
                 rows = rng.choice(n_rows, count, replace=False, p=chances)
-            yield Sample(sample.table, sample.is_minority, rows=rows, merge_repeats=True)
+            yield replace(sample, weights=None, rows=rows, merge_repeats=True)
 
 
 @dataclass(eq=False, repr=False)
@@ -84,21 +89,27 @@ class BalancedBagging(_BagsOfColumns):
     """Bagging in which each bootstrap sample is randomly undersampled.
 
     The defaults are those of imbalanced-learn's `BalancedBaggingClassifier`. Where a bootstrap
-    sample would hold no minority row, it gets one.
+    sample would lack a class, it gets one row of each.
+
+    >>> X, y = [[0], [1], [2], [5], [6], [9], [10]], [0, 0, 0, 1, 1, 2, 2]
+    >>> BalancedBagging(random_state=0).fit(X, y).predict([[0], [5], [10]])
+    array([0, 1, 2])
     """
 
     max_samples: float | None = 1.0
     sampling_strategy: str | float = "auto"
 
     def _samples(self, sample: Sample, rng: np.random.Generator) -> Iterator[Sample]:
-        minority, majority = sample.minority, sample.majority
+        classes = list(sample.by_class.values())
         size = share_of(len(sample), self.max_samples)
-        ratio = majority_count(len(minority), len(majority), self.sampling_strategy) / len(minority)
+        ratios = np.array(undersampled_sizes(sample, self.sampling_strategy)) / len(classes[0])
+        shares = [len(rows) / len(sample) for rows in classes]
         # Thinning a bootstrap sample leaves independent draws, so only those need be made.
-        for drawn in rng.binomial(size, len(minority) / len(sample), self.n_estimators):
-            kept = max(1, min(drawn, size - drawn))
-            rows = rng.choice(minority, kept), rng.choice(majority, int(kept * ratio))
-            yield sample.on(*rows).compact()
+        for drawn in rng.multinomial(size, shares, self.n_estimators):
+            counts = (max(1, drawn.min()) * ratios).astype(int)
+            if self.sampling_strategy == "majority":
+                counts[1:-1] = drawn[1:-1]
+            yield sample.on(*map(rng.choice, classes, counts, strict=True)).compact()
 
 
 @dataclass(eq=False, repr=False)
@@ -107,6 +118,10 @@ class EasyEnsemble(_Bags):
 
     The defaults are those of imbalanced-learn's `EasyEnsembleClassifier`: 10 samples, each with
     `n_rounds` = 50 stumps. An `estimator` takes the place of the whole AdaBoost.
+
+    >>> X, y = [[0], [1], [2], [5], [6], [9], [10]], [0, 0, 0, 1, 1, 2, 2]
+    >>> EasyEnsemble(random_state=0).fit(X, y).predict([[0], [5], [10]])
+    array([0, 1, 2])
     """
 
     max_depth: int | None = 1
@@ -128,10 +143,14 @@ class EasyEnsemble(_Bags):
 
 @dataclass(eq=False, repr=False)
 class SmoteBagging(_Bags):
-    """Bagging on balanced samples whose minority is part copies and part SMOTE.
+    """Bagging on balanced samples whose smaller classes are part copies and part SMOTE.
 
-    Each member has a bootstrap sample of the majority and as many minority rows. The share of
-    those that are copies rises evenly over the members to all; with ten, from 10% to 100%.
+    Each member has a bootstrap sample of the largest class and as many rows of each other one. The
+    share of those that are copies rises evenly over the members; with ten, from 10% to 100%.
+
+    >>> X, y = [[0], [1], [2], [5], [6], [9], [10]], [0, 0, 0, 1, 1, 2, 2]
+    >>> SmoteBagging(k_neighbors=1, random_state=0).fit(X, y).predict([[0], [5], [10]])
+    array([0, 1, 2])
     """
 
     k_neighbors: int = 5
@@ -140,13 +159,19 @@ class SmoteBagging(_Bags):
         # Imported here, so that plain bagging loads no sampler.
         from imbbench_methods.samplers.generators import SmoteGenerator
 
-        generator = SmoteGenerator(self.k_neighbors).fit(sample.table.X, sample.is_minority, rng)
+        generators = {
+            label: SmoteGenerator(self.k_neighbors).fit(sample.table.X, sample.labels == label, rng)
+            for label in list(sample.by_class)[:-1]
+        }
         size = len(sample.majority)
         for member in range(1, self.n_estimators + 1):
             copies = max(1, round(size * member / self.n_estimators))
-            synthetic = generator.draw(size - copies, rng)
-            minority = rng.choice(sample.minority, size - len(synthetic))
-            yield sample.on(minority, rng.choice(sample.majority, size)).with_synthetic(synthetic)
+            made = {label: each.draw(size - copies, rng) for label, each in generators.items()}
+            real = [
+                rng.choice(rows, size - len(made.get(label, ())))
+                for label, rows in sample.by_class.items()
+            ]
+            yield sample.on(*real).with_synthetic(made)
 
 
 @dataclass(eq=False, repr=False)
@@ -154,6 +179,10 @@ class PartitionEnsemble(_Averaging):
     """Splits the majority at random into parts of the minority's size, and fits one member on each.
 
     Every member also sees the whole minority. Members are full trees, or any `estimator`.
+
+    >>> X, y = [[0], [1], [2], [3], [8], [9]], [0, 0, 0, 0, 1, 1]
+    >>> PartitionEnsemble(random_state=0).fit(X, y).predict([[0], [9]])
+    array([0, 1])
     """
 
     estimator: Any = None
@@ -161,6 +190,8 @@ class PartitionEnsemble(_Averaging):
     max_depth: int | None = None
     min_samples_leaf: float = 1
     random_state: Seed = None
+
+    multiclass = False
 
     def _samples(self, sample: Sample, rng: np.random.Generator) -> Iterator[Sample]:
         n_parts = round(len(sample.majority) / len(sample.minority))

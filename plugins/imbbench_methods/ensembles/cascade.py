@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from imbbench import Adaptation
-from imbbench_methods.ensembles.base import OfAnyClassifier, Seed
+from imbbench.toolkit import Adaptation, Seed
+from imbbench_methods.ensembles.base import OfAnyClassifier
 from imbbench_methods.ensembles.boosting_loop import BoostingLoop
 from imbbench_methods.ensembles.learners import EstimatorLearner, Learner
 from imbbench_methods.ensembles.models import Model, mean_of
@@ -36,6 +36,10 @@ class BalanceCascade(OfAnyClassifier):
     Attributes:
         pools_: The majority rows that each stage drew from.
         stage_thresholds_: The score at which each stage passes the share f of its pool.
+
+    >>> X, y = [[0], [1], [2], [3], [8], [9]], [0, 0, 0, 0, 1, 1]
+    >>> BalanceCascade(random_state=0).fit(X, y).predict([[0], [9]])
+    array([0, 1])
     """
 
     estimator: Any = None
@@ -50,18 +54,20 @@ class BalanceCascade(OfAnyClassifier):
     threshold: str = "half"
     random_state: Seed = None
 
+    multiclass = False
+
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The label on the score's side of the threshold."""
         if self.threshold == "half":
             return super().predict(X)
-        is_minority = self._score(X) > self.threshold_
-        return self.classes_[np.where(is_minority, self.minority_, 1 - self.minority_)]
+        is_minority = self._score(self._rows(X)) > self.threshold_
+        return self._labels(self._renumbered(is_minority))
 
     def _build(self, sample: Sample, rng: np.random.Generator) -> Model:
         # Drawn in any case, so that the stages' draws do not depend on `borderline`.
         smote_seed = int(rng.integers(2**31))
         if self.borderline:
-            sample = sample.with_synthetic(_borderline_rows(sample, smote_seed))
+            sample = sample.with_synthetic({1: _borderline_rows(sample, smote_seed)})
         minority, pool = sample.minority, sample.majority
         p, n = len(minority), len(pool)
         prunes = self.n_estimators > 1 and n > p
@@ -121,5 +127,5 @@ def _borderline_rows(sample: Sample, seed: int) -> np.ndarray:
     if p == n:
         return sample.table.X[:0]
     sampler = BorderlineSMOTE(sampling_strategy={1: min(2 * p, n)}, random_state=seed)
-    X, _ = sampler.fit_resample(sample.table.X, sample.is_minority.astype(int))
+    X, _ = sampler.fit_resample(sample.table.X, sample.labels)
     return X[len(sample) :]

@@ -27,6 +27,8 @@ def _forests(registry: Registry) -> None:
         summary="100 trees on bootstrap samples, with random columns at each split",
         citation="Breiman (2001). Random forests. Machine Learning 45(1).",
         space=_FOREST_SPACE,
+        multiclass=True,
+        library="sklearn.ensemble.RandomForestClassifier",
     )
     registry.ensemble(
         "extra_trees",
@@ -35,14 +37,18 @@ def _forests(registry: Registry) -> None:
         citation="Geurts, Ernst and Wehenkel (2006). Extremely randomized trees. "
         "Machine Learning 63(1).",
         space=_FOREST_SPACE,
+        multiclass=True,
+        library="sklearn.ensemble.ExtraTreesClassifier",
     )
     registry.ensemble(
         "balanced_random_forest",
         f"{_PACKAGE}.forests:BalancedRandomForest",
-        summary="A random forest whose trees draw equally from both classes",
+        summary="A random forest whose trees draw equally from every class",
         citation="Chen, Liaw and Breiman (2004). Using random forest to learn imbalanced data. "
         "Technical report 666, University of California, Berkeley.",
         space=_FOREST_SPACE,
+        multiclass=True,
+        library="imblearn.ensemble.BalancedRandomForestClassifier",
     )
 
 
@@ -53,6 +59,8 @@ def _bagging(registry: Registry) -> None:
         summary="10 full trees on bootstrap samples",
         citation="Breiman (1996). Bagging predictors. Machine Learning 24(2).",
         space=_BAGGING_SPACE,
+        multiclass=True,
+        library="sklearn.ensemble.BaggingClassifier",
     )
     registry.ensemble(
         "balanced_bagging",
@@ -61,6 +69,8 @@ def _bagging(registry: Registry) -> None:
         citation="Lemaître, Nogueira and Aridas (2017). Imbalanced-learn: a Python toolbox to "
         "tackle the curse of imbalanced datasets in machine learning. JMLR 18(17).",
         space=_BAGGING_SPACE,
+        multiclass=True,
+        library="imblearn.ensemble.BalancedBaggingClassifier",
     )
     registry.ensemble(
         "smote_bagging",
@@ -69,6 +79,7 @@ def _bagging(registry: Registry) -> None:
         citation="Wang and Yao (2009). Diversity analysis on imbalanced data sets by using "
         "ensemble models. IEEE Symposium on Computational Intelligence and Data Mining.",
         space=_BAGGING_SPACE,
+        multiclass=True,
     )
     registry.ensemble(
         "easy_ensemble",
@@ -76,6 +87,8 @@ def _bagging(registry: Registry) -> None:
         summary="AdaBoost on each of 10 random undersamples",
         citation=_EXPLORATORY,
         space={"max_depth": [1, 3], "n_rounds": [10, 50]},
+        multiclass=True,
+        library="imblearn.ensemble.EasyEnsembleClassifier",
     )
     registry.ensemble(
         "partition_ensemble",
@@ -103,6 +116,8 @@ def _boosting(registry: Registry) -> None:
         citation="Freund and Schapire (1997). A decision-theoretic generalization of on-line "
         "learning and an application to boosting. Journal of Computer and System Sciences 55(1).",
         space=_BOOSTING_SPACE,
+        multiclass=True,
+        library="sklearn.ensemble.AdaBoostClassifier",
     )
     registry.ensemble(
         "adacost",
@@ -119,6 +134,7 @@ def _boosting(registry: Registry) -> None:
         citation="Friedman (2001). Greedy function approximation: a gradient boosting machine. "
         "Annals of Statistics 29(5).",
         space={"max_depth": [2, 3, 5], "learning_rate": [0.03, 0.1, 0.3]},
+        multiclass=True,
     )
 
 
@@ -132,6 +148,7 @@ def _resampling_boosters(registry: Registry) -> None:
         citation="Chawla, Lazarevic, Hall and Bowyer (2003). SMOTEBoost: improving prediction of "
         "the minority class in boosting. PKDD.",
         space=_BOOSTING_SPACE,
+        multiclass=True,
     )
     registry.ensemble(
         "msmote_boost",
@@ -141,6 +158,7 @@ def _resampling_boosters(registry: Registry) -> None:
         citation="Hu, Liang, Ma and He (2009). MSMOTE: improving classification performance when "
         "training data is imbalanced. Workshop on Computer Science and Engineering.",
         space=_BOOSTING_SPACE,
+        multiclass=True,
     )
     registry.ensemble(
         "rus_boost",
@@ -151,6 +169,8 @@ def _resampling_boosters(registry: Registry) -> None:
         "approach to alleviating class imbalance. IEEE Transactions on Systems, Man, and "
         "Cybernetics, Part A 40(1).",
         space=_BOOSTING_SPACE,
+        multiclass=True,
+        library="imblearn.ensemble.RUSBoostClassifier",
     )
     registry.ensemble(
         "gan_adaboost",

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from imbbench import InputError
+from imbbench.toolkit import InputError
 from imbbench_methods.ensembles.table import Sample
 
-Shape = tuple[int, int]
+type Shape = tuple[int, int]
 
 
 def weighted_draws(weights: np.ndarray, shape: Shape, rng: np.random.Generator) -> np.ndarray:
@@ -32,27 +32,41 @@ def draws_from(
     return np.array([rng.choice(rows, shape[1], replace=False) for _ in range(shape[0])])
 
 
-def majority_count(n_minority: int, n_majority: int, strategy: str | float) -> int:
-    """The majority rows that undersampling keeps; a number is the minority's size over theirs."""
+def undersampled_sizes(sample: Sample, strategy: str | float) -> list[int]:
+    """The rows that undersampling keeps of each class in `sample.by_class`.
+
+    Args:
+        strategy: imbalanced-learn's name for the classes to cut to the smallest one's size. Of two
+            classes, it may be the ratio of the minority's size to the majority's.
+    """
+    sizes = [len(rows) for rows in sample.by_class.values()]
+    if strategy == "majority":
+        return [*sizes[:-1], sizes[0]]
     if isinstance(strategy, str):
-        return n_minority
-    count = int(n_minority / strategy)
-    if count > n_majority:
+        return [sizes[0]] * len(sizes)
+    if len(sizes) > 2:
+        raise InputError(f"sampling_strategy={strategy} needs two classes; y has {len(sizes)}")
+    count = int(sizes[0] / strategy)
+    if count > sizes[1]:
         raise InputError(
-            f"sampling_strategy={strategy} needs {count} majority rows, but there are {n_majority}"
+            f"sampling_strategy={strategy} needs {count} majority rows, but there are {sizes[1]}"
         )
-    return count
+    return [sizes[0], count]
 
 
 def balanced_draws(
     sample: Sample, lines: int, strategy: str | float, replacement: bool, rng: np.random.Generator
 ) -> np.ndarray:
     """Random undersampling. With the strategy "all", the minority is drawn afresh too."""
-    minority, majority = sample.minority, sample.majority
-    shape = (lines, len(minority))
-    if strategy == "all" and replacement:
-        kept = draws_from(minority, shape, replacement, rng)
-    else:
-        kept = np.broadcast_to(minority, shape)
-    count = majority_count(len(minority), len(majority), strategy)
-    return np.hstack([kept, draws_from(majority, (lines, count), replacement, rng)])
+    parts = []
+    counts = undersampled_sizes(sample, strategy)
+    for rows, count in zip(sample.by_class.values(), counts, strict=True):
+        if rows is sample.minority:
+            is_drawn = strategy == "all" and replacement
+        else:
+            is_drawn = strategy != "majority" or rows is sample.majority
+        shape = (lines, count)
+        parts.append(
+            draws_from(rows, shape, replacement, rng) if is_drawn else np.broadcast_to(rows, shape)
+        )
+    return np.hstack(parts)

@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 import numpy as np
 from sklearn.utils.class_weight import compute_class_weight
 
-from imbbench import InputError
-from imbbench_methods.ensembles.base import Seed, TakesWeights, scaled_weights
-from imbbench_methods.ensembles.draws import balanced_draws, bootstrap_draws, majority_count
+from imbbench.toolkit import InputError, Seed
+from imbbench_methods.ensembles.base import TakesWeights, scaled_weights
+from imbbench_methods.ensembles.draws import balanced_draws, bootstrap_draws, undersampled_sizes
 from imbbench_methods.ensembles.models import Model, TreeModel
 from imbbench_methods.ensembles.parameters import share_of, tree_settings
 from imbbench_methods.ensembles.table import Sample
@@ -66,8 +66,9 @@ class _Forest(TakesWeights):
         batch = max(1, _DRAWS_AT_ONCE // per_tree)
         batches = [
             grow(
-                sample.table.ranked,
-                sample.is_minority,
+                sample.table,
+                sample.labels,
+                sample.n_classes,
                 weights,
                 self._draws(sample, min(batch, self.n_estimators - grown), rng),
                 settings,
@@ -79,16 +80,18 @@ class _Forest(TakesWeights):
         ]
         return TreeModel(join(batches), self.n_estimators)
 
-    def _class_weighted(self, sample: Sample) -> np.ndarray:
-        codes = (sample.is_minority == self.minority_).astype(int)
-        weights = np.ones(len(codes)) if sample.weights is None else sample.weights
+    def _class_weighted(self, sample: Sample) -> np.ndarray | None:
+        weights = np.ones(len(sample)) if sample.weights is None else sample.weights
         if isinstance(self.class_weight, dict):
-            labels = self.classes_[codes]
-            by_class = compute_class_weight(self.class_weight, classes=self.classes_, y=labels)
+            y = self._labels(self._renumbered(sample.labels))
+            by_class = compute_class_weight(self.class_weight, classes=self.classes_, y=y)
+            factors = by_class[np.searchsorted(self.classes_, y)]
         else:
-            # Each class takes the other's total, which evens them out.
-            by_class = np.bincount(codes, weights)[::-1]
-        return scaled_weights(weights * by_class[codes], "class_weight")
+            totals = np.bincount(sample.labels, weights)
+            # Each of two classes takes the other's total, which evens them out without rounding.
+            by_class = totals[::-1] if len(totals) == 2 else 1 / np.where(totals, totals, 1)
+            factors = by_class[sample.labels]
+        return scaled_weights(weights * factors, len(sample), "class_weight")
 
 
 @dataclass(eq=False, repr=False)
@@ -98,6 +101,10 @@ class RandomForest(_Forest):
     The parameters and their defaults are those of scikit-learn's `RandomForestClassifier`. As
     there, sample and class weights set the chances of the bootstrap's draws. A fractional
     `max_samples` is a share of the rows, whatever the weights sum to.
+
+    >>> X, y = [[0], [1], [2], [5], [6], [9], [10]], [0, 0, 0, 1, 1, 2, 2]
+    >>> RandomForest(random_state=0).fit(X, y).predict([[0], [5], [10]])
+    array([0, 1, 2])
     """
 
     bootstrap: bool = True
@@ -122,6 +129,10 @@ class ExtraTrees(RandomForest):
     """Trees on all rows, each node cut at the best of a few random thresholds.
 
     The parameters and their defaults are those of scikit-learn's `ExtraTreesClassifier`.
+
+    >>> X, y = [[0], [1], [2], [5], [6], [9], [10]], [0, 0, 0, 1, 1, 2, 2]
+    >>> ExtraTrees(random_state=0).fit(X, y).predict([[0], [5], [10]])
+    array([0, 1, 2])
     """
 
     bootstrap: bool = False
@@ -131,18 +142,21 @@ class ExtraTrees(RandomForest):
 
 @dataclass(eq=False, repr=False)
 class BalancedRandomForest(_Forest):
-    """A random forest whose trees each draw as many majority rows as minority rows.
+    """A random forest whose trees each draw from every class as many rows as the smallest has.
 
     The parameters and their defaults are those of imbalanced-learn's
     `BalancedRandomForestClassifier`.
+
+    >>> X, y = [[0], [1], [2], [5], [6], [9], [10]], [0, 0, 0, 1, 1, 2, 2]
+    >>> BalancedRandomForest(random_state=0).fit(X, y).predict([[0], [5], [10]])
+    array([0, 1, 2])
     """
 
     sampling_strategy: str | float = "all"
     replacement: bool = True
 
     def _rows_per_tree(self, sample: Sample) -> int:
-        n_minority = len(sample.minority)
-        return n_minority + majority_count(n_minority, len(sample.majority), self.sampling_strategy)
+        return sum(undersampled_sizes(sample, self.sampling_strategy))
 
     def _draws(self, sample: Sample, n_trees: int, rng: np.random.Generator) -> np.ndarray:
         return balanced_draws(sample, n_trees, self.sampling_strategy, self.replacement, rng)

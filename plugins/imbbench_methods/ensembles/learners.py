@@ -22,25 +22,25 @@ class Learner(Protocol):
 
 @dataclass(frozen=True)
 class TreeLearner:
-    """With `votes`, a leaf gives 0 or 1 instead of its minority share."""
+    """Fits one compiled tree."""
 
     settings: TreeSettings
-    votes: bool = False
 
     def fit(self, sample: Sample, rng: np.random.Generator) -> Model:
         if len(sample) * _SMALL_SAMPLE < len(sample.table) and not sample.merge_repeats:
             sample = sample.compact()
         table = sample.table
         tree = grow(
-            table.ranked,
-            sample.is_minority,
+            table,
+            sample.labels,
+            sample.n_classes,
             np.ones(len(table)) if sample.weights is None else sample.weights,
             (table.all_rows if sample.rows is None else sample.rows)[None],
             self.settings,
             rng,
             merge_repeats=sample.merge_repeats,
         )
-        return TreeModel(tree.with_values(tree.values > 0.5) if self.votes else tree)
+        return TreeModel(tree)
 
 
 @dataclass(frozen=True)
@@ -53,32 +53,37 @@ class EstimatorLearner:
     def fit(self, sample: Sample, rng: np.random.Generator) -> Model:
         sample = sample.compact()
         weights = sample.weights
-        present = sample.is_minority if weights is None else sample.is_minority[weights > 0]
-        if present.all() or not present.any():
-            return Constant(float(present.any()))
+        present = np.flatnonzero(np.bincount(sample.labels, weights))
+        if len(present) == 1:
+            return Constant(int(present[0]), sample.n_classes)
         estimator = _seeded_clone(self.estimator, rng)
-        X, y = sample.table.X, sample.is_minority.astype(int)
-        if weights is None or weights.min() == weights.max():
-            estimator.fit(X, y)
-        elif has_fit_parameter(estimator, "sample_weight"):
-            # Weights that sum to 1 would let the penalty of a regularised learner swamp the data.
-            estimator.fit(X, y, sample_weight=weights / weights.mean())
-        else:
-            rows = _draw_both_classes(sample, weights, rng)
-            estimator.fit(X[rows], y[rows])
-        return EstimatorModel(estimator, self.votes)
+        X, y, options = sample.table.X, sample.labels, {}
+        if weights is not None and weights.min() < weights.max():
+            if has_fit_parameter(estimator, "sample_weight"):
+                # Weights that sum to 1 would let a learner's penalty swamp the data.
+                options["sample_weight"] = weights / weights.mean()
+            else:
+                rows = _draw_every_class(sample, weights, rng)
+                X, y = X[rows], y[rows]
+        # Some classifiers need their labels numbered without gaps.
+        classes, y = np.unique(y, return_inverse=True)
+        estimator.fit(X, y, **options)
+        return EstimatorModel(estimator, classes, sample.n_classes, self.votes)
 
 
 def _seeded_clone(estimator: Any, rng: np.random.Generator) -> Any:
+    """A copy with new seeds even where it had some, so that the members differ."""
     fresh = clone(estimator)
     names = [name for name in fresh.get_params() if name.split("__")[-1] == "random_state"]
     fresh.set_params(**{name: int(rng.integers(2**31)) for name in sorted(names)})
     return fresh
 
 
-def _draw_both_classes(sample: Sample, weights: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def _draw_every_class(sample: Sample, weights: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     drawn = []
-    for rows in (sample.minority, sample.majority):
+    for rows in sample.by_class.values():
+        if not weights[rows].any():
+            continue
         count = max(1, round(len(weights) * weights[rows].sum() / weights.sum()))
         drawn.append(rows[weighted_draws(weights[rows], (1, count), rng)[0]])
     return np.concatenate(drawn)

@@ -1,13 +1,16 @@
-"""Fitted members and their combinations. Each gives every row a minority score from 0 to 1."""
+"""Fitted members and their combinations.
+
+Each scores rows from 0 to 1: a column for each class or, of two classes, just class 1's vector.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, softmax
 
-from imbbench_methods.ensembles.table import Table
+from imbbench_methods.kernels.ranking import Table
 from imbbench_methods.kernels.trees import Trees, join
 
 
@@ -32,22 +35,32 @@ class EstimatorModel:
     """A fitted classifier's probability, or its vote if it has none or `votes` is set."""
 
     estimator: Any
+    classes: np.ndarray
+    n_classes: int
     votes: bool = False
 
     def score(self, table: Table) -> np.ndarray:
         if self.votes or not hasattr(self.estimator, "predict_proba"):
-            return np.asarray(self.estimator.predict(table.X), dtype=float)
-        return np.asarray(self.estimator.predict_proba(table.X)[:, 1], dtype=float)
+            places = np.asarray(self.estimator.predict(table.X), dtype=np.intp)
+            return _votes(self.classes[places], self.n_classes)
+        scores = np.zeros((len(table), self.n_classes))
+        scores[:, self.classes] = self.estimator.predict_proba(table.X)
+        return scores[:, 1] if self.n_classes == 2 else scores
 
 
 @dataclass(frozen=True)
 class Constant:
     """Stands in for a classifier whose sample held one class."""
 
-    value: float
+    label: int
+    n_classes: int
 
     def score(self, table: Table) -> np.ndarray:
-        return np.full(len(table), self.value)
+        return _votes(np.full(len(table), self.label), self.n_classes)
+
+
+def _votes(labels: np.ndarray, n_classes: int) -> np.ndarray:
+    return labels.astype(float) if n_classes == 2 else np.eye(n_classes)[labels]
 
 
 @dataclass(frozen=True)
@@ -63,23 +76,28 @@ class OnColumns:
 
 @dataclass(frozen=True)
 class SammeProbability:
-    """scikit-learn's map from AdaBoost's vote share to a probability, from 0.119 to 0.881."""
+    """scikit-learn's map from AdaBoost's vote shares to probabilities; of two, 0.119 to 0.881."""
 
     vote_share: Model
 
     def score(self, table: Table) -> np.ndarray:
-        return expit(4.0 * self.vote_share.score(table) - 2.0)
+        shares = self.vote_share.score(table)
+        if shares.ndim == 1:
+            return expit(4.0 * shares - 2.0)
+        n_classes = shares.shape[1]
+        return softmax(shares * (n_classes / (n_classes - 1) ** 2), axis=1)
 
 
 @dataclass(frozen=True)
 class Mean:
+    """The models' weighted mean."""
+
     models: Sequence[Model]
     weights: Sequence[float]
 
     def score(self, table: Table) -> np.ndarray:
-        total = np.zeros(len(table))
-        for model, weight in zip(self.models, self.weights, strict=True):
-            total += weight * model.score(table)
+        pairs = zip(self.models, self.weights, strict=True)
+        total: Any = sum(weight * model.score(table) for model, weight in pairs)
         return total / sum(self.weights)
 
 
@@ -89,7 +107,5 @@ def mean_of(models: Sequence[Model], weights: Sequence[float] | None = None) -> 
     parts = [model for model in models if isinstance(model, TreeModel)]
     if len(parts) < len(models):
         return Mean(models, weights)
-    trees = join([part.trees for part in parts])
     factors = [weight / part.total for part, weight in zip(parts, weights, strict=True)]
-    by_node = np.repeat(factors, [len(part.trees.links) for part in parts])
-    return TreeModel(trees.with_values(trees.values * by_node), sum(weights))
+    return TreeModel(join([part.trees for part in parts], factors), sum(weights))

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from imbbench_methods.ensembles.base import OfAnyClassifier, Seed
+from imbbench.toolkit import Seed
+from imbbench_methods.ensembles.base import OfAnyClassifier
 from imbbench_methods.ensembles.models import Model, mean_of
 from imbbench_methods.ensembles.table import Sample
 
@@ -19,6 +20,10 @@ class SelfPacedEnsemble(OfAnyClassifier):
     into `k_bins` bins of equal width, and each bin supplies rows in proportion to
     1 / (its mean hardness + pace). The pace grows from 0 to infinity as a tangent, so the last
     member draws alike from every bin. Members are full trees, or any `estimator`.
+
+    >>> X, y = [[0], [1], [2], [3], [8], [9]], [0, 0, 0, 0, 1, 1]
+    >>> SelfPacedEnsemble(random_state=0).fit(X, y).predict([[0], [9]])
+    array([0, 1])
     """
 
     estimator: Any = None
@@ -28,6 +33,8 @@ class SelfPacedEnsemble(OfAnyClassifier):
     max_depth: int | None = None
     min_samples_leaf: float = 1
     random_state: Seed = None
+
+    multiclass = False
 
     def _build(self, sample: Sample, rng: np.random.Generator) -> Model:
         minority, majority = sample.minority, sample.majority

@@ -1,36 +1,12 @@
-"""The rows that an ensemble's members share."""
+"""The rows that an ensemble and its members learn from."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from imbbench_methods.kernels.ranking import RankedColumns, rank_columns, to_columns
-
-
-@dataclass(frozen=True)
-class Table:
-    """A matrix and the layouts that trees need of it, each made at most once."""
-
-    X: np.ndarray
-
-    def __len__(self) -> int:
-        return len(self.X)
-
-    @cached_property
-    def columns(self) -> np.ndarray:
-        return to_columns(self.X)
-
-    @cached_property
-    def ranked(self) -> RankedColumns:
-        return rank_columns(self.columns)
-
-    @cached_property
-    def all_rows(self) -> np.ndarray:
-        return np.arange(len(self), dtype=np.uint32)
-
-    def take(self, rows: np.ndarray) -> Table:
-        return Table(self.X.take(rows, axis=0))
+from imbbench_methods.kernels.ranking import Table
 
 
 @dataclass(frozen=True)
@@ -38,14 +14,16 @@ class Sample:
     """What a member learns from.
 
     Attributes:
-        is_minority: The label of each row of `table`. Inside an ensemble, class 1 is the minority.
+        labels: The class of each row of `table`, from 0. Of two classes, 1 is the minority.
+        n_classes: How many the ensemble has; a member's rows may lack some.
         weights: The weight of each row of `table`, or None for equal weights.
         rows: The rows of `table` that take part, perhaps with repeats, or None for all.
         merge_repeats: Repeats count as one heavier row in a tree's limits on node sizes.
     """
 
     table: Table
-    is_minority: np.ndarray
+    labels: np.ndarray
+    n_classes: int = 2
     weights: np.ndarray | None = None
     rows: np.ndarray | None = None
     merge_repeats: bool = False
@@ -54,34 +32,47 @@ class Sample:
         return len(self.table if self.rows is None else self.rows)
 
     @cached_property
-    def minority(self) -> np.ndarray:
-        """The minority rows of the whole table."""
-        return np.flatnonzero(self.is_minority)
+    def by_class(self) -> dict[int, np.ndarray]:
+        """Each class's rows in the whole table: the minority first, then by size."""
+        if self.n_classes == 2:
+            order = [1, 0]
+        else:
+            order = np.bincount(self.labels).argsort(kind="stable").tolist()
+        return {label: np.flatnonzero(self.labels == label) for label in order}
 
-    @cached_property
+    @property
+    def minority(self) -> np.ndarray:
+        """The smallest class's rows in the whole table."""
+        return next(iter(self.by_class.values()))
+
+    @property
     def majority(self) -> np.ndarray:
-        """The majority rows of the whole table."""
-        return np.flatnonzero(~self.is_minority)
+        """The largest class's rows in the whole table."""
+        return next(reversed(self.by_class.values()))
 
     def on(self, *rows: np.ndarray) -> Sample:
         """The same table, with only these rows taking part."""
-        return Sample(self.table, self.is_minority, self.weights, np.concatenate(rows))
+        return Sample(self.table, self.labels, self.n_classes, self.weights, np.concatenate(rows))
 
     def compact(self) -> Sample:
         """The same sample, with a table of only the rows that take part."""
         if self.rows is None:
             return self
         weights = None if self.weights is None else self.weights[self.rows]
-        return Sample(self.table.take(self.rows), self.is_minority[self.rows], weights)
+        return Sample(self.table.take(self.rows), self.labels[self.rows], self.n_classes, weights)
 
-    def with_synthetic(self, X: np.ndarray, weight: float = 1.0) -> Sample:
-        """The sample followed by the minority rows `X`, each of `weight` if it has weights."""
-        if not len(X):
+    def with_synthetic(self, made: Mapping[int, np.ndarray], weight: float = 1.0) -> Sample:
+        """The sample followed by each class's made rows, each of `weight` if it has weights."""
+        counts = [len(rows) for rows in made.values()]
+        if not any(counts):
             return self
         real = self.compact()
         weights = real.weights
-        return Sample(
-            Table(np.concatenate([real.table.X, X])),
-            np.concatenate([real.is_minority, np.ones(len(X), bool)]),
-            None if weights is None else np.concatenate([weights, np.full(len(X), weight)]),
+        if weights is not None:
+            weights = np.concatenate([weights, np.full(sum(counts), weight)])
+        return replace(
+            real,
+            table=Table(np.concatenate([real.table.X, *made.values()])),
+            labels=np.concatenate([real.labels, np.repeat(list(made), counts)]),
+            weights=weights,
         )

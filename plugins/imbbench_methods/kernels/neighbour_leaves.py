@@ -15,7 +15,7 @@ class Leaves(NamedTuple):
 
     Attributes:
         rows: The table's row at each position, ascending inside a leaf.
-        points: Its values, times one power of two that brings all of them inside [-1, 1].
+        points: Its values, times `scale`, the power of two that brings all of them inside [-1, 1].
         offsets: Its values less the leaf's centre, in single precision.
         norms: The squared length of that offset.
         low, high, centres, radii: Each leaf's bounding box and ball.
@@ -32,6 +32,7 @@ class Leaves(NamedTuple):
     centres: np.ndarray
     radii: np.ndarray
     quantum: float
+    scale: float
 
 
 def cut_into_leaves(X: np.ndarray, kinds: np.ndarray) -> Leaves:
@@ -62,6 +63,7 @@ def cut_into_leaves(X: np.ndarray, kinds: np.ndarray) -> Leaves:
         centres=np.zeros(per_leaf),
         radii=np.zeros(len(groups)),
         quantum=scale * scale if is_whole else 0.0,
+        scale=scale,
     )
 
 

@@ -5,10 +5,11 @@ that enters a neighbour list is measured again in double precision, unless the t
 numbers only and the estimate is close enough to round to the exact distance.
 """
 
-import numpy as np
-from numba import njit
-from numba.extending import register_jitable
+from functools import partial
 
+import numpy as np
+
+from imbbench_methods.kernels.compiling import helper, kernel
 from imbbench_methods.kernels.neighbour_leaves import Leaves
 
 SAFELY_BELOW = 1 - 1e-9
@@ -19,10 +20,10 @@ _ANY_ORDER = {"reassoc", "contract", "nsz"}
 _INFINITY_BITS = 0x7F800000
 
 
-@njit(cache=True, fastmath=_ANY_ORDER)
+@partial(kernel, fastmath=_ANY_ORDER)
 def measure_leaves(leaves: Leaves) -> None:
     """Fill in the leaves' bounds and offsets."""
-    starts, _, points, offsets, norms, low, high, centres, radii, _ = leaves
+    starts, _, points, offsets, norms, low, high, centres, radii, _, _ = leaves
     for leaf in range(len(radii)):
         share = 1 / (starts[leaf + 1] - starts[leaf])
         for at in range(starts[leaf], starts[leaf + 1]):
@@ -43,7 +44,7 @@ def measure_leaves(leaves: Leaves) -> None:
         radii[leaf] = np.sqrt(radii[leaf])
 
 
-@njit(cache=True)
+@partial(kernel, _nrt=True)
 def scan(
     leaves: Leaves,
     labels: np.ndarray,
@@ -58,7 +59,7 @@ def scan(
     The queries share one class. The lists are sorted by squared distance and then by row, and
     start as (inf, -1). With `only_mixed`, a query is dropped once its list holds its class only.
     """
-    starts, rows, points, leaf_offsets, norms, low, high, centres, radii, quantum = leaves
+    starts, rows, points, leaf_offsets, norms, low, high, centres, radii, quantum, _ = leaves
     k, width = distances.shape[1], points.shape[1]
     label = labels[rows[queries[0]]]
     offsets = np.empty((len(queries), width), np.float32)
@@ -120,7 +121,7 @@ def scan(
                 is_open[query] = _is_unsettled(neighbours, query, labels, label)
 
 
-@register_jitable
+@helper
 def _is_unsettled(neighbours: np.ndarray, query: int, labels: np.ndarray, label: int) -> bool:
     unsettled = False
     for place in range(neighbours.shape[1]):
@@ -129,7 +130,7 @@ def _is_unsettled(neighbours: np.ndarray, query: int, labels: np.ndarray, label:
     return unsettled
 
 
-@register_jitable(fastmath=_ANY_ORDER)
+@partial(helper, fastmath=_ANY_ORDER)
 def _to_box(points: np.ndarray, at: int, low: np.ndarray, high: np.ndarray, leaf: int) -> float:
     total = 0.0
     for column in range(points.shape[1]):
@@ -141,7 +142,7 @@ def _to_box(points: np.ndarray, at: int, low: np.ndarray, high: np.ndarray, leaf
     return total
 
 
-@register_jitable(fastmath=_ANY_ORDER)
+@partial(helper, fastmath=_ANY_ORDER)
 def _centre_on(
     points: np.ndarray, at: int, centres: np.ndarray, leaf: int, offsets: np.ndarray, slot: int
 ) -> float:
@@ -154,7 +155,7 @@ def _centre_on(
     return total
 
 
-@register_jitable(fastmath=_ANY_ORDER)
+@partial(helper, fastmath=_ANY_ORDER)
 def _squared_distance(points: np.ndarray, one: int, other: int) -> float:
     total = 0.0
     for column in range(points.shape[1]):
@@ -163,7 +164,7 @@ def _squared_distance(points: np.ndarray, one: int, other: int) -> float:
     return total
 
 
-@register_jitable
+@helper
 def _estimate(
     products: np.ndarray, slot: int, norms: np.ndarray, own_norm: np.float32, limit: np.float32
 ) -> np.int32:
@@ -176,7 +177,7 @@ def _estimate(
     return hits
 
 
-@register_jitable
+@helper
 def _nth_least(bits: np.ndarray, slot: int, n: int) -> np.float32:
     """The nth least distinct value in a row of floats that are not negative, or else infinity.
 
@@ -195,7 +196,7 @@ def _nth_least(bits: np.ndarray, slot: int, n: int) -> np.float32:
     return np.uint32(floor - 1).view(np.float32)
 
 
-@register_jitable
+@helper
 def _insert(
     distances: np.ndarray, neighbours: np.ndarray, query: int, distance: float, row: int
 ) -> None:

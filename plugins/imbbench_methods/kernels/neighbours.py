@@ -39,6 +39,16 @@ class NeighbourSearch:
         Returns:
             Those rows, ascending, and the `k` nearest rows of each, nearest first.
         """
+        rows, _, neighbours = self.lists(wanted, k)
+        found = np.flatnonzero((self._labels[neighbours] != self._labels[rows, None]).any(axis=1))
+        found = found[np.argsort(rows[found])]
+        return rows[found], neighbours[found]
+
+    def lists(self, wanted: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The rows of the mask `wanted`, in any order, with the distances and rows of `k` others.
+
+        Those are a row's nearest, unless its nearest are all of its own class.
+        """
         if not 0 < k < self._among:
             raise ValueError(f"{self._among} rows cannot each have {k} neighbours")
         leaves = self._leaves
@@ -49,10 +59,7 @@ class NeighbourSearch:
         for leaf in np.flatnonzero(np.diff(bounds)).tolist():
             part = slice(bounds[leaf], bounds[leaf + 1])
             self._search_from(leaf, positions[part], distances[part], neighbours[part])
-        rows = leaves.rows[positions]
-        found = np.flatnonzero((self._labels[neighbours] != self._labels[rows, None]).any(axis=1))
-        found = found[np.argsort(rows[found])]
-        return rows[found], neighbours[found]
+        return leaves.rows[positions], np.sqrt(distances) / leaves.scale, neighbours
 
     def _search_from(
         self, leaf: int, queries: np.ndarray, distances: np.ndarray, neighbours: np.ndarray
@@ -81,6 +88,15 @@ class NeighbourSearch:
         in_reach = nearest_first(pending.nonzero()[0])
         search(in_reach[~is_kin[in_reach]])
         search(in_reach[is_kin[in_reach]], only_mixed=True)
+
+
+def nearest_rows(X: np.ndarray, queries: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """The distances, to about 11 digits, and the positions of each query's `k` nearest in `X`."""
+    is_query = np.arange(len(X) + len(queries)) >= len(X)
+    search = NeighbourSearch(np.concatenate([X, queries]), is_query, among=len(X))
+    rows, distances, neighbours = search.lists(is_query, k)
+    order = rows.argsort()
+    return distances[order], neighbours[order]
 
 
 def count_votes(X: np.ndarray, marked: np.ndarray, queries: np.ndarray, k: int) -> np.ndarray:

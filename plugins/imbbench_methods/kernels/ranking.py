@@ -1,16 +1,19 @@
 """Lays a table out as the trees read it: by column, in single precision, and as ranks."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit, uint64
+from numba import uint64
+
+from imbbench_methods.kernels.compiling import helper, kernel
 
 _CELLS_AT_ONCE = 1 << 16
 _SIGN, _LOW_HALF = np.uint64(1 << 31), np.uint64((1 << 32) - 1)
 
 
-@dataclass(frozen=True)
-class RankedColumns:
+class Ranks(NamedTuple):
     """Column `c` has `levels[c]` distinct values, and row `r` has `values[c, ranks[c, r]]`.
 
     `usual_ranks[c]` is the rank of more than seven rows in eight, or else the number of rows.
@@ -22,6 +25,55 @@ class RankedColumns:
     usual_ranks: np.ndarray
 
 
+@dataclass(frozen=True)
+class Table:
+    """A matrix and the layouts that trees need of it, each made at most once."""
+
+    X: np.ndarray
+
+    def __len__(self) -> int:
+        return len(self.X)
+
+    @cached_property
+    def columns(self) -> np.ndarray:
+        return to_columns(self.X)
+
+    @cached_property
+    def ranked(self) -> Ranks:
+        return rank_columns(self.columns)
+
+    @cached_property
+    def keyed(self) -> Ranks:
+        """What random cuts read in place of `ranked`, which spares them all sorting and searching.
+
+        Its ranks are the values' keys (see `key_of`), its values are each column's two extremes,
+        and it counts levels up to 3.
+        """
+        keys = np.empty(self.columns.shape, np.uint32)
+        extremes = np.column_stack([self.columns.min(axis=1), self.columns.max(axis=1)])
+        levels = np.empty(len(keys), np.uint32)
+        _key(self.columns, extremes, keys, levels)
+        return Ranks(keys, extremes, levels, levels)
+
+    @cached_property
+    def order(self) -> np.ndarray:
+        """Each column's rows, from the lowest value to the highest."""
+        order = np.empty(self.columns.shape, np.uint32)
+        packed = np.empty((1, len(self)), np.uint64)
+        for column, values in enumerate(self.columns):
+            _pack(values[None], packed)
+            packed.sort()
+            order[column] = packed[0]
+        return order
+
+    @cached_property
+    def all_rows(self) -> np.ndarray:
+        return np.arange(len(self), dtype=np.uint32)
+
+    def take(self, rows: np.ndarray) -> Table:
+        return Table(self.X.take(rows, axis=0))
+
+
 def to_columns(X: np.ndarray) -> np.ndarray:
     """The transpose of `X` in single precision, which is also what scikit-learn's trees see."""
     columns = np.empty(X.shape[::-1], np.float32)
@@ -31,7 +83,7 @@ def to_columns(X: np.ndarray) -> np.ndarray:
     return columns
 
 
-def rank_columns(columns: np.ndarray) -> RankedColumns:
+def rank_columns(columns: np.ndarray) -> Ranks:
     """Rank what `to_columns` returned. Equal values share a rank."""
     ranks = np.empty(columns.shape, np.uint32)
     values = np.empty(columns.shape, np.float32)
@@ -42,28 +94,48 @@ def rank_columns(columns: np.ndarray) -> RankedColumns:
         block = slice(start, start + step)
         # NumPy sorts integers several times faster than it finds the order of floats.
         keys = room[: len(columns) - start]
-        _pack(columns[block].view(np.uint32), keys)
+        _pack(columns[block], keys)
         keys.sort()
-        value_bits = values[block].view(np.uint32)
-        _unpack(keys, ranks[block], value_bits, levels[block], usual_ranks[block])
-    return RankedColumns(ranks, values, levels, usual_ranks)
+        _unpack(keys, ranks[block], values[block], levels[block], usual_ranks[block])
+    return Ranks(ranks, values, levels, usual_ranks)
 
 
-@njit(cache=True, nogil=True)
-def _pack(float_bits: np.ndarray, keys: np.ndarray) -> None:
-    """Each key is an integer that sorts as the value does, followed by the row."""
+@helper
+def key_of(value: np.float32) -> Any:
+    """An integer of 32 bits that sorts as the value does. The next value has the next key."""
+    bits = uint64(np.float32(value).view(np.uint32))
+    return _SIGN + _SIGN - bits if bits & _SIGN else _SIGN + bits
+
+
+@helper
+def value_of(key: Any) -> np.float32:
+    return np.uint32(key - _SIGN if key & _SIGN else _SIGN + _SIGN - key).view(np.float32)
+
+
+@kernel
+def _key(columns: np.ndarray, extremes: np.ndarray, keys: np.ndarray, levels: np.ndarray) -> None:
+    for column in range(keys.shape[0]):
+        low, high, between = extremes[column, 0], extremes[column, 1], False
+        for row in range(keys.shape[1]):
+            value = columns[column, row]
+            keys[column, row] = key_of(value)
+            between |= (low < value) & (value < high)
+        levels[column] = 1 + (low < high) + between
+
+
+@kernel
+def _pack(columns: np.ndarray, keys: np.ndarray) -> None:
+    """Follow each value's key with its row."""
     for column in range(keys.shape[0]):
         for row in range(keys.shape[1]):
-            bits = uint64(float_bits[column, row])
-            order = _SIGN + _SIGN - bits if bits & _SIGN else _SIGN + bits
-            keys[column, row] = (order << uint64(32)) | uint64(row)
+            keys[column, row] = (key_of(columns[column, row]) << uint64(32)) | uint64(row)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _unpack(
     keys: np.ndarray,
     ranks: np.ndarray,
-    value_bits: np.ndarray,
+    values: np.ndarray,
     levels: np.ndarray,
     usual_ranks: np.ndarray,
 ) -> None:
@@ -76,7 +148,7 @@ def _unpack(
             rank += uint64(order != previous)
             previous = order
             ranks[column, key & _LOW_HALF] = rank
-            value_bits[column, rank] = order - _SIGN if order & _SIGN else _SIGN + _SIGN - order
+            values[column, rank] = value_of(order)
         levels[column] = rank + uint64(1)
         median = ranks[column, keys[column, keys.shape[1] // 2] & _LOW_HALF]
         at_median = 0
