@@ -1,8 +1,10 @@
 """Tables and helpers that the samplers' tests share."""
 
 import warnings
+from importlib.util import find_spec
 
 import numpy as np
+import pytest
 
 import imbbench
 from imbbench.plugins.entries import resolve
@@ -11,10 +13,13 @@ from imbbench_methods.samplers import catalogue
 REGISTRY = imbbench.Registry()
 catalogue.register(REGISTRY)
 NAMES = sorted(REGISTRY.methods)
+MULTICLASS = [name for name in NAMES if REGISTRY.methods[name].multiclass]
 
 
 def sampler(name, **parameters):
     """A registered sampler with a fixed seed; the GAN trains only briefly."""
+    if not all(map(find_spec, REGISTRY.methods[name].requires)):
+        pytest.skip(f"{name} needs an optional package")
     built = resolve(REGISTRY.method(name).factory)()
     presets = {"random_state": 0, "n_steps": 5}
     own = built.get_params()
@@ -28,6 +33,14 @@ def blobs(majority=200, minority=30, columns=3, apart=1.5, seed=0):
     X = rng.normal(size=(len(y), columns))
     X[y == 1, 0] += apart
     return X, y
+
+
+def classes(sizes, labels=None, apart=2.0, seed=0):
+    """Gaussian classes of these sizes, each shifted along a column of its own."""
+    rng = np.random.default_rng(seed)
+    y = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
+    X = rng.normal(size=(len(y), len(sizes))) + apart * np.eye(len(sizes))[y]
+    return X, y if labels is None else np.array(labels)[y]
 
 
 def line(minority, majority):

@@ -1,12 +1,13 @@
+import sys
+
 import numpy as np
 import pytest
-from pyod.models.iforest import IForest
-from pyod.models.knn import KNN
+import skops.io
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from imbbench import Adaptation
-from imbbench.data.preprocess import one_hot_blocks
+from imbbench.toolkit import FoldContext
 from imbbench_methods.features.anomaly import AnomalyScores
 from imbbench_methods.features.detectors import PCADetector
 from imbbench_methods.features.greedy import GreedyAnomalyScores
@@ -37,9 +38,13 @@ def test_scores_do_not_depend_on_units_or_constant_columns():
     np.testing.assert_allclose(changed[:, -4:], plain[:, -4:], atol=1e-6)
 
 
-def test_one_hot_blocks_stay_last():
-    X, _, _, _ = keel_fold("abalone9-18")
-    assert one_hot_blocks(AnomalyScores().fit_transform(X)) == [range(11, 14)]
+@pytest.mark.parametrize("step", [AnomalyScores, GreedyAnomalyScores])
+def test_one_hot_blocks_stay_last(step):
+    X, y = ring()
+    X = np.c_[X, np.eye(3)[np.arange(400) % 3]]
+    result = step(random_state=0).fit_transform(X, y, FoldContext(categories=(range(3, 6),)))
+    assert result.shape[1] > 6
+    np.testing.assert_array_equal(result[:, -3:], X[:, -3:])
 
 
 @pytest.mark.parametrize("step", [AnomalyScores, GreedyAnomalyScores])
@@ -48,9 +53,19 @@ def test_a_test_rows_features_ignore_the_other_test_rows(step):
     fitted = step(random_state=0).fit(X, y)
     together = fitted.transform(np.vstack([test, test * 50]))
     np.testing.assert_allclose(fitted.transform(test[:1]), together[:1], atol=1e-6)
+    saved = skops.io.dumps(fitted)
+    loaded = skops.io.loads(saved, trusted=skops.io.get_untrusted_types(data=saved))
+    np.testing.assert_array_equal(loaded.transform(test), fitted.transform(test))
+
+
+def test_without_pyod_its_detectors_name_the_install_command(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyod", None)
+    with pytest.raises(ValueError, match="pip install pyod"):
+        AnomalyScores(["pca", "iforest"]).check_spec()
 
 
 def test_pyod_detectors_go_by_name_or_object_and_get_the_seed():
+    IForest = pytest.importorskip("pyod.models.iforest").IForest
     X, y = ring()
     named, given = (
         AnomalyScores([detector], random_state=0).fit_transform(X)[:, -1]
@@ -61,6 +76,7 @@ def test_pyod_detectors_go_by_name_or_object_and_get_the_seed():
 
 
 def test_a_failing_detector_is_left_out_unless_it_is_the_only_one():
+    KNN = pytest.importorskip("pyod.models.knn").KNN
     X, _ = ring()
     with pytest.warns(Adaptation, match="knn detector failed"):
         assert AnomalyScores(["pca", KNN(n_neighbors=999)]).fit_transform(X).shape == (400, 4)

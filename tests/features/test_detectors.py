@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from pyod.models.lof import LOF
 from sklearn.covariance import EmpiricalCovariance, MinCovDet
 
+from imbbench_methods.features import detectors
 from imbbench_methods.features.detectors import HBOSDetector, LOFDetector, MCDDetector, PCADetector
 
 
@@ -37,10 +37,23 @@ def test_hbos_scores_the_commonest_value_lowest_when_it_lies_on_a_bin_edge(unit)
 
 
 def test_lof_equals_pyods_on_training_and_new_rows():
+    LOF = pytest.importorskip("pyod.models.lof").LOF
     X, new = gaussian(200, 3), gaussian(50, 3, seed=1)
     ours, theirs = LOFDetector().fit(X), LOF().fit(X)
     np.testing.assert_allclose(np.expm1(ours.decision_scores_), theirs.decision_scores_)
     np.testing.assert_allclose(np.expm1(ours.decision_function(new)), theirs.decision_function(new))
+
+
+@pytest.mark.parametrize("decimals", [0, 9])
+@pytest.mark.parametrize("columns", [8, 20])
+def test_lof_scores_a_long_table_as_a_short_one_even_where_distances_tie(
+    columns, decimals, monkeypatch
+):
+    X, new = (gaussian(700, columns, seed).round(decimals) for seed in (0, 1))
+    detector = LOFDetector().fit(X)
+    expected = detector.decision_function(new)
+    monkeypatch.setattr(detectors, "_MANY_PAIRS", 1)
+    np.testing.assert_allclose(detector.decision_function(new), expected, rtol=1e-9)
 
 
 @pytest.mark.parametrize("detector", [LOFDetector, MCDDetector])

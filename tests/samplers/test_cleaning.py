@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from imblearn import combine, under_sampling
 from sklearn.neighbors import NearestNeighbors
 
-from sampler_inputs import blobs, line, resample, sampler
+from sampler_inputs import blobs, classes, line, resample, sampler
 
 LIBRARY = {
     "enn": under_sampling.EditedNearestNeighbours,
@@ -50,8 +50,6 @@ def test_cleaners_keep_the_librarys_rows(name, parameters, table, has_third_clas
     X, y = table
     if has_third_class:
         y = np.where((y == 0) & (X[:, 1] > 0), 2, y)
-        if len(set(np.bincount(y))) < 3:
-            return
     assert_same(sampler(name, **parameters), LIBRARY[name](**parameters), X, y)
 
 
@@ -90,6 +88,24 @@ def test_a_copy_with_the_other_label_is_a_neighbour():
 def test_cleaning_away_a_class_is_an_error():
     with pytest.raises(ValueError, match="left no minority rows"):
         sampler("enn", sampling_strategy="all").fit_resample(*blobs(200, 8, apart=0))
+
+
+@pytest.mark.parametrize("name", LIBRARY)
+@pytest.mark.parametrize("seed", range(4))
+def test_among_many_classes_ties_and_tiny_classes_go_as_in_the_library(name, seed):
+    X, y = classes([150, 2, 60, 2, 3], labels=[0, 1, 4, 5, 8], apart=1, seed=seed)
+    X_out, y_out, notes = resample(sampler(name), X, y)
+    X_expected, y_expected = LIBRARY[name]().fit_resample(X, y)
+    np.testing.assert_array_equal(X_out, X_expected)
+    np.testing.assert_array_equal(y_out, y_expected)
+    assert ("cleaning left no rows of" in notes) == (len(set(y_out)) < 5)
+
+
+@pytest.mark.parametrize(
+    ("name", "library"), [("smote_enn", combine.SMOTEENN), ("smote_tomek", combine.SMOTETomek)]
+)
+def test_smote_then_cleaning_keeps_the_librarys_rows_of_many_classes(name, library):
+    assert_same(sampler(name), library(random_state=0), *classes([50, 200, 12, 80]))
 
 
 def test_a_custom_neighbour_estimator_is_honoured():

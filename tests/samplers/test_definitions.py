@@ -117,6 +117,16 @@ def test_smom_weighs_a_partner_by_the_rows_in_between():
     )
 
 
+def test_smom_avoids_small_classes_most_and_mixtures_too():
+    X = np.array([0, -1, 8, 2, 3, 4, 5, 6, *range(100, 140)], dtype=float)[:, None]
+    y = np.array([1, 1, 1, 0, 0, 0, 2, 3, *[0] * 40])
+    chances = fitted(SmomGenerator(2, labels=y), X, y).chances_[:2]
+    # Between 0 and 8 lie three rows of the large class and one of each of two small ones.
+    clear = 1 + 0.2 * np.exp(-1)
+    blocked = np.exp(-(3 + 2 * 2) / 12 - 0.2) + 0.2 * np.exp(-2 / 7)
+    np.testing.assert_allclose(chances, np.array([clear, blocked]) / (clear + blocked) / 3)
+
+
 def test_smom_seeds_in_a_large_dense_cluster_choose_evenly():
     X, y = line([*range(12), *range(500, 507), 1200.5], FAR_AWAY + list(range(510, 520)))
     assert in_dense_cluster(X, y == 1).tolist() == [True] * 12 + [False] * 8

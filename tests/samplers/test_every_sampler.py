@@ -7,7 +7,7 @@ from sklearn import config_context
 
 from imbbench.data.preprocess import Preprocessor
 from imbbench_suites import keel
-from sampler_inputs import NAMES, blobs, resample, sampler
+from sampler_inputs import MULTICLASS, NAMES, blobs, classes, resample, sampler
 
 pytestmark = pytest.mark.filterwarnings("ignore::imbbench.Adaptation")
 
@@ -50,6 +50,31 @@ def test_awkward_tables_give_finite_rows_of_both_classes(name):
         assert set(y_out) == {0, 1}, what
         assert len(X_out) == len(y_out), what
         np.testing.assert_array_equal(X, before)
+
+
+@pytest.mark.parametrize("name", MULTICLASS)
+def test_many_classes_may_be_tiny_and_have_gaps_in_their_labels(name):
+    X, y = classes([40, 150, 1, 2, 25], labels=[0, 1, 3, 4, 9])
+    estimator = sampler(name)
+    X_out, y_out, notes = resample(estimator, X, y)
+    assert np.isfinite(X_out).all() and {0, 1, 9} <= set(y_out) <= set(y)
+    if estimator._sampling_type == "over-sampling" and name != "random_over":
+        assert "nothing synthesised" in notes
+        assert min(np.sum(y_out == 0), np.sum(y_out == 9)) > 75
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_row_can_be_traced_to_the_input(name):
+    X, y = classes([40, 150, 25]) if name in MULTICLASS else blobs()
+    estimator = sampler(name)
+    X_out, y_out, _ = resample(estimator, X, y)
+    appended = np.r_[np.arange(len(X)), np.full(max(0, len(X_out) - len(X)), -1)]
+    origins = getattr(estimator, "sample_indices_", appended)
+    is_real = (X_out[:, None] == X).all(axis=2).any(axis=1)
+    np.testing.assert_array_equal(X_out[origins >= 0], X[origins[origins >= 0]])
+    np.testing.assert_array_equal(y_out[origins >= 0], y[origins[origins >= 0]])
+    if name in ("smote_enn", "smote_tomek"):
+        np.testing.assert_array_equal(origins >= 0, is_real)
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -1,15 +1,17 @@
-import subprocess
 import sys
+from runpy import run_path
 
 import numpy as np
 import pytest
 
+from imbbench_methods.samplers import gan
 from imbbench_methods.samplers.gan import GanGenerator, GANOversampler
 from sampler_inputs import blobs, new_rows, resample, sampler
 
 
 @pytest.mark.parametrize("seed", [0, 21, 22])
 def test_it_learns_two_correlated_clusters(seed):
+    pytest.importorskip("torch")
     rng = np.random.default_rng(seed)
     side = rng.choice([-1, 1], size=(400, 1))
     minority = side * [4, 0] + [10, -5] + rng.multivariate_normal([0, 0], [[1, 0.8], [0.8, 1]], 400)
@@ -50,6 +52,7 @@ def test_under_five_minority_rows_are_copied():
     assert "copied" in notes
 
 
-def test_importing_the_sampler_does_not_import_torch():
-    script = "import sys, imbbench_methods.samplers.gan; sys.exit('torch' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+def test_importing_the_sampler_does_not_need_torch(monkeypatch):
+    for name in ("torch", "imbbench_methods.samplers.gan_training"):
+        monkeypatch.setitem(sys.modules, name, None)
+    assert "GANOversampler" in run_path(gan.__file__)

@@ -5,6 +5,7 @@ from imblearn.over_sampling import SMOTENC
 
 from imbbench import InputError
 from imbbench.data.preprocess import Preprocessor
+from imbbench.toolkit import FoldContext
 from sampler_inputs import blobs, new_rows, resample, sampler
 
 
@@ -31,6 +32,37 @@ def test_a_preprocessed_table_gets_whole_categories(table, appended):
         assert set(block.ravel()) == {0, 1}
         assert (block.sum(axis=1) == 1).all()
     assert not np.isin(rows[:, 0], X[:, 0]).any()
+
+
+def test_the_context_says_which_columns_are_one_variable(table):
+    frame, y = table
+    preprocessor = Preprocessor().fit(frame)
+    X, context = preprocessor.transform(frame), FoldContext(categories=preprocessor.one_hot_blocks_)
+    bare = sampler("smote_nc").fit_resample(X, y)[0]
+    np.testing.assert_array_equal(sampler("smote_nc").fit_resample(X, y, context)[0], bare)
+    # A flag after the blocks hides them from anyone who has to guess.
+    rows = sampler("smote_nc").fit_resample(np.c_[X, frame["flag"]], y, context)[0]
+    assert (rows[:, 3:8].sum(axis=1) == 1).all()
+
+
+@pytest.mark.parametrize("columns", [None, "auto", ["colour", "size"], [3]])
+@pytest.mark.parametrize("dtype", ["category", "str", object])
+def test_a_frames_categories_and_text_come_back_as_they_were(table, columns, dtype):
+    frame, y = table
+    frame = frame.astype({"colour": dtype}).assign(size=pd.Categorical(np.arange(len(y)) % 3 * 10))
+    frame.loc[y == 1, "colour"] = ["r", "g", None] * 20
+    rows = sampler("smote_nc", categorical_features=columns).fit_resample(frame, y)[0]
+    pd.testing.assert_frame_equal(rows[: len(y)], frame.astype({"flag": float}).fillna(np.nan))
+    made = rows[len(y) :]
+    assert set(made["colour"].dropna()) == {"r", "g"} and made["colour"].isna().any()
+    assert set(made["size"]) == {0, 10, 20}
+    assert not made["a"].isin(frame["a"]).any()
+
+
+def test_an_array_of_objects_keeps_its_text(table):
+    frame, y = table
+    rows = sampler("smote_nc", categorical_features=[3, 4]).fit_resample(frame.to_numpy(), y)[0]
+    assert rows.shape == (800, 5) and set(rows[:, 4]) == set("sml")
 
 
 @pytest.mark.parametrize("columns", [[2], [-1], ["code"], [False, False, True]])

@@ -12,10 +12,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from imbbench import Adaptation
-from imbbench.data.preprocess import one_hot_blocks
-from imbbench_methods.checks import require_count
-from imbbench_methods.combiners.members import fresh
+from imbbench.toolkit import Adaptation, FoldContext, fresh, require_count
 from imbbench_methods.features.detectors import HBOSDetector, LOFDetector, MCDDetector, PCADetector
 
 FOUR_DETECTORS = ("pca", "lof", "hbos", "mcd")
@@ -25,12 +22,12 @@ class AnomalyScores(TransformerMixin, BaseEstimator):
     """Adds a column for each unsupervised detector (Micenková et al. 2014).
 
     Detectors see the standardised columns that vary, and no labels. Their scores are standardised
-    too, and follow the numeric columns, ahead of any one-hot blocks. A detector that fails is left
-    out, with a warning; if all do, `fit` raises.
+    too, and come last, but ahead of the one-hot blocks that a `context` names. A detector that
+    fails is left out, with a warning; if all do, `fit` raises.
 
     Args:
         detectors: Any of "pca", "lof", "hbos" and "mcd"; the names of pyod's other modules, such
-            as "iforest" or "ecod"; or pyod detectors themselves.
+            as "iforest" or "ecod"; or pyod detectors themselves. Those need pyod installed.
         n_neighbors: For "lof".
         n_bins: For "hbos".
         max_samples: "lof" and "mcd" learn from at most this many distinct rows.
@@ -38,6 +35,9 @@ class AnomalyScores(TransformerMixin, BaseEstimator):
     Attributes:
         detectors_: The fitted detectors, by name, in the order of their columns.
         position_: Where the first score stands in the output.
+
+    >>> AnomalyScores(["pca"]).fit_transform([[0], [1], [2], [9]])[:, 1].argmax().item()
+    3
     """
 
     def __init__(
@@ -62,15 +62,17 @@ class AnomalyScores(TransformerMixin, BaseEstimator):
         require_count("max_samples", self.max_samples, 2)
         self._unfitted()
 
-    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
-        self.fit_transform(X)
+    def fit(self, X: ArrayLike, y: Any = None, context: FoldContext | None = None) -> Self:
+        self.fit_transform(X, y, context)
         return self
 
-    def fit_transform(self, X: ArrayLike, y: ArrayLike | None = None) -> np.ndarray:
+    def fit_transform(
+        self, X: ArrayLike, y: Any = None, context: FoldContext | None = None
+    ) -> np.ndarray:
         self.check_spec()
         rows = validate_data(self, X, dtype=np.float64)
-        blocks = one_hot_blocks(rows)
-        self.position_ = blocks[0].start if blocks else rows.shape[1]
+        blocks = () if context is None else context.categories
+        self.position_ = min((block.start for block in blocks), default=rows.shape[1])
         self.varying_ = np.ptp(rows, axis=0) > 0
         self.detectors_: dict[str, Any] = {}
         if not self.varying_.any():
@@ -135,6 +137,11 @@ class AnomalyScores(TransformerMixin, BaseEstimator):
 
 def _from_pyod(name: str) -> Any:
     path = f"pyod.models.{name}"
+    if not find_spec("pyod"):
+        raise ValueError(
+            f"detector {name!r} is none of {', '.join(FOUR_DETECTORS)}; "
+            "others need pyod: pip install pyod"
+        )
     if name.isidentifier() and find_spec(path):
         try:
             module = import_module(path)

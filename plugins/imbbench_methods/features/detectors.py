@@ -15,12 +15,15 @@ from sklearn.decomposition import PCA
 from sklearn.neighbors import LocalOutlierFactor
 from sklearn.utils import check_random_state
 
-from imbbench import Adaptation
-from imbbench.data.copies import row_hashes
+from imbbench.toolkit import Adaptation, row_hashes
 from imbbench_methods.features.mcd import robust_gaussian
 
 # A component with less than this share of the first one's variance is rounding noise.
 _NULL_VARIANCE = 1e-9
+# Below either of these, scikit-learn's neighbour search is done before ours has compiled.
+_MANY_PAIRS, _MANY_COLUMNS = 200_000_000, 8
+# Two distances this close may be equal but for rounding.
+_TIE = 1e-9
 
 
 class _Detector(BaseEstimator, ABC):
@@ -96,6 +99,28 @@ class HBOSDetector(_Detector):
         return np.where((values < low) | (values > high), self.n_bins, bins)
 
 
+class _PrunedLOF(LocalOutlierFactor):
+    """`LocalOutlierFactor` on a faster exact search for long tables, with the same neighbours."""
+
+    def fit(self, X: np.ndarray, y: None = None) -> Self:
+        self.references_ = X
+        return super().fit(X)
+
+    def kneighbors(self, X: np.ndarray | None = None, n_neighbors: int = 20) -> Any:
+        known, k = self.references_, n_neighbors
+        is_long = X is not None and len(X) * len(known) >= _MANY_PAIRS and len(known) > k + 1
+        if X is None or not is_long or known.shape[1] < _MANY_COLUMNS:
+            return super().kneighbors(X, k)
+        from imbbench_methods.kernels.neighbours import nearest_rows
+
+        distances, neighbours = nearest_rows(known, X, k + 1)
+        # Where the last neighbour ties with the next, the library's own search chooses.
+        tied = distances[:, k] <= distances[:, k - 1] * (1 + _TIE)
+        if tied.any():
+            distances[tied, :k], neighbours[tied, :k] = super().kneighbors(X[tied], k)
+        return distances[:, :k], neighbours[:, :k]
+
+
 class LOFDetector(_Detector):
     """scikit-learn's local outlier factor (Breunig et al. 2000), among distinct rows.
 
@@ -118,7 +143,7 @@ class LOFDetector(_Detector):
             message = f"LOF uses {k} neighbours, not {self.n_neighbors}: too few distinct rows"
             warnings.warn(message, Adaptation, stacklevel=2)
         self.hashes_ = hashes[kept]
-        self.lof_ = LocalOutlierFactor(k, novelty=True).fit(X[kept])
+        self.lof_ = _PrunedLOF(k, novelty=True).fit(X[kept])
 
     def decision_function(self, X: np.ndarray) -> np.ndarray:
         places = pd.Index(self.hashes_).get_indexer(row_hashes(list(X.T)))

@@ -1,4 +1,4 @@
-"""Anomaly scores that have to earn their place."""
+"""Anomaly scores, chosen by how much they help a classifier."""
 
 import warnings
 from collections.abc import Callable, Sequence
@@ -13,17 +13,22 @@ from sklearn.metrics import average_precision_score
 from sklearn.utils import ClassifierTags, Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from imbbench import Adaptation
-from imbbench.data.inner_folds import inner_splits
-from imbbench_methods.binary import encode_labels
-from imbbench_methods.combiners.members import fresh, positive_scores, require_model
+from imbbench.toolkit import (
+    Adaptation,
+    FoldContext,
+    class_scores,
+    encode_labels,
+    fresh,
+    inner_splits,
+    require_model,
+)
 from imbbench_methods.features.anomaly import FOUR_DETECTORS, AnomalyScores
 
 _SPLITS = 3
 _LEAST_GAIN = 1e-4
 
 # An original column's position, or a detector's name.
-Feature = int | str
+type Feature = int | str
 
 
 class GreedyAnomalyScores(TransformerMixin, BaseEstimator):
@@ -42,6 +47,10 @@ class GreedyAnomalyScores(TransformerMixin, BaseEstimator):
     Attributes:
         selected_: What was chosen, in order: detectors by name, original columns by position.
         path_: The inner average precision at the start and after each choice.
+
+    >>> X = np.arange(-15.0, 16.0)[:, None]
+    >>> GreedyAnomalyScores(detectors=["pca"], random_state=0).fit(X, abs(X[:, 0]) > 10).selected_
+    ['pca']
     """
 
     def __init__(
@@ -71,29 +80,31 @@ class GreedyAnomalyScores(TransformerMixin, BaseEstimator):
             require_model(self.estimator)
         self._scores().check_spec()
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        self.fit_transform(X, y)
+    def fit(self, X: ArrayLike, y: ArrayLike, context: FoldContext | None = None) -> Self:
+        self.fit_transform(X, y, context)
         return self
 
-    def fit_transform(self, X: ArrayLike, y: ArrayLike) -> np.ndarray:
+    def fit_transform(
+        self, X: ArrayLike, y: ArrayLike, context: FoldContext | None = None
+    ) -> np.ndarray:
         self.check_spec()
         rows, labels = validate_data(self, X, y, dtype=np.float64)
-        labels = encode_labels(labels)[2]
+        labels = encode_labels(labels, multiclass=False)[2]
         self.scores_ = self._scores()
-        extended = self.scores_.fit_transform(rows)
+        extended = self.scores_.fit_transform(rows, context=context)
         features = _features(self.scores_)
         given = [] if self.select_original else [f for f in features if isinstance(f, int)]
         self.selected_ = [feature for feature in features if feature not in given]
         self.path_: list[float] = []
 
         splits = inner_splits(
-            self.cv, rows, labels, random_state=self.random_state, n_splits=_SPLITS
+            self.cv, rows, labels, context=context, random_state=self.random_state, n_splits=_SPLITS
         )
         if not splits or np.bincount(labels).min() < _SPLITS:
             message = "too few minority rows to choose: all anomaly scores are kept"
             warnings.warn(message, Adaptation, stacklevel=2)
         else:
-            folds = [_Fold.of(self._scores(), rows, labels, train, test) for train, test in splits]
+            folds = [_Fold.of(self._scores(), rows, labels, *split, context) for split in splits]
             judge = LogisticRegression(max_iter=1000) if self.estimator is None else self.estimator
             judge = fresh(judge, self.random_state)
 
@@ -151,8 +162,9 @@ class _Fold:
         y: np.ndarray,
         train: np.ndarray,
         test: np.ndarray,
+        context: FoldContext | None,
     ) -> Self:
-        extended = scores.fit_transform(X[train])
+        extended = scores.fit_transform(X[train], context=context and context.take(train))
         return cls(_features(scores), extended, y[train], scores.transform(X[test]), y[test])
 
     def merit(self, judge: Any, chosen: Sequence[Feature]) -> float:
@@ -160,7 +172,7 @@ class _Fold:
         if not columns:
             return float(self.test_labels.mean())
         model = fresh(judge).fit(self.train.take(columns, axis=1), self.train_labels)
-        scores = positive_scores(model, self.test.take(columns, axis=1))
+        scores = class_scores(model, self.test.take(columns, axis=1))
         return average_precision_score(self.test_labels, scores)
 
 

@@ -11,13 +11,13 @@ import numpy as np
 from imblearn import under_sampling
 from scipy import sparse
 
-from imbbench_methods.checks import require_choice
+from imbbench.toolkit import require_choice
 from imbbench_methods.kernels.neighbours import NeighbourSearch
-from imbbench_methods.samplers.adapt import shrunk, smallest_class
+from imbbench_methods.samplers.adapt import QuickChecks, note, shrunk, smallest_class
 
 
-class _Cleaner:
-    """Removes rows of the classes that `sampling_strategy` names. Raises if a class vanishes."""
+class _Cleaner(QuickChecks):
+    """Removes rows of the classes that `sampling_strategy` names. Raises if one class is left."""
 
     sampling_strategy: Any
     sampling_strategy_: dict[Any, int]
@@ -29,20 +29,23 @@ class _Cleaner:
         return hasattr(getattr(self, "n_neighbors", None), "kneighbors")
 
     def _fit_resample(self, X: Any, y: np.ndarray) -> tuple[Any, np.ndarray]:
-        minority = smallest_class(y)
-        if self.sampling_strategy in ("auto", "not minority"):
+        labels = np.unique(y)
+        if self.sampling_strategy in ("auto", "not minority") and len(labels) == 2:
             # On a tie the library would spare the lesser label and clean the positives.
+            minority = smallest_class(y)
             size = int(np.count_nonzero(y == minority))
-            self.sampling_strategy_ = {label: size for label in np.unique(y) if label != minority}
+            self.sampling_strategy_ = {label: size for label in labels if label != minority}
         if sparse.issparse(X) or self._is_customised():
             super()._fit_resample(X, y)  # type: ignore[misc]
         else:
             self.sample_indices_ = self._kept(X, y, np.isin(y, list(self.sampling_strategy_)))
         y_kept = y[self.sample_indices_]
-        for label in np.unique(y):
-            if not (y_kept == label).any():
-                lost = "minority" if label == minority else "majority"
-                raise ValueError(f"cleaning left no {lost} rows")
+        lost = [label for label in labels if not (y_kept == label).any()]
+        if len(labels) - len(lost) < 2:
+            kind = "minority" if smallest_class(y) in lost else "majority"
+            raise ValueError(f"cleaning left no {kind} rows")
+        if len(lost):
+            note(f"cleaning left no rows of {len(lost)} of the {len(labels)} classes")
         return X[self.sample_indices_], y_kept
 
 
@@ -53,7 +56,13 @@ def _vote(ballots: np.ndarray, y: np.ndarray) -> np.ndarray:
 
 
 class EditedNearestNeighbours(_Cleaner, under_sampling.EditedNearestNeighbours):
-    """Removes rows with a neighbour of another class, or outvoted ones (`kind_sel="mode"`)."""
+    """Removes rows with a neighbour of another class, or outvoted ones (`kind_sel="mode"`).
+
+    >>> from sklearn.datasets import make_classification
+    >>> X, y = make_classification(200, weights=[0.8], flip_y=0, random_state=0)
+    >>> np.bincount(EditedNearestNeighbours().fit_resample(X, y)[1]).tolist()
+    [131, 39]
+    """
 
     def _kept(self, X: np.ndarray, y: np.ndarray, cleanable: np.ndarray) -> np.ndarray:
         require_choice("kind_sel", self.kind_sel, ("all", "mode"))
@@ -66,7 +75,13 @@ class EditedNearestNeighbours(_Cleaner, under_sampling.EditedNearestNeighbours):
 
 
 class TomekLinks(_Cleaner, under_sampling.TomekLinks):
-    """Removes rows from pairs of different classes that are each other's nearest neighbour."""
+    """Removes rows from pairs of different classes that are each other's nearest neighbour.
+
+    >>> from sklearn.datasets import make_classification
+    >>> X, y = make_classification(200, weights=[0.8], flip_y=0, random_state=0)
+    >>> np.bincount(TomekLinks().fit_resample(X, y)[1]).tolist()
+    [156, 39]
+    """
 
     def _kept(self, X: np.ndarray, y: np.ndarray, cleanable: np.ndarray) -> np.ndarray:
         search = NeighbourSearch(X, y)
@@ -85,14 +100,22 @@ class TomekLinks(_Cleaner, under_sampling.TomekLinks):
 
 
 class NeighbourhoodCleaningRule(_Cleaner, under_sampling.NeighbourhoodCleaningRule):
-    """Removes outvoted majority rows, and the majority neighbours of outvoted minority rows."""
+    """Removes outvoted majority rows, and the majority neighbours of outvoted minority rows.
+
+    >>> from sklearn.datasets import make_classification
+    >>> X, y = make_classification(200, weights=[0.8], flip_y=0, random_state=0)
+    >>> np.bincount(NeighbourhoodCleaningRule().fit_resample(X, y)[1]).tolist()
+    [141, 39]
+    """
 
     def _is_customised(self) -> bool:
         return super()._is_customised() or self.edited_nearest_neighbours is not None
 
     def _kept(self, X: np.ndarray, y: np.ndarray, cleanable: np.ndarray) -> np.ndarray:
         k = shrunk("n_neighbors", self.n_neighbors, len(y) - 1)
-        is_minority = y == smallest_class(y)
+        _, classes, counts = np.unique(y, return_inverse=True, return_counts=True)
+        # Of many classes that tie as the smallest, the library takes the first in the table here.
+        is_minority = y == (y[counts[classes].argmin()] if len(counts) > 2 else smallest_class(y))
         rows, neighbours = NeighbourSearch(X, y).mixed(cleanable | is_minority, k)
         outvoted = rows[cleanable[rows] & (_vote(y[neighbours], y) != y[rows])]
         # As in the library, a minority row takes part in its own vote.

@@ -6,13 +6,13 @@ from typing import Any, ClassVar
 import numpy as np
 from imblearn.base import BaseSampler
 
-from imbbench_methods.checks import require_choice
-from imbbench_methods.samplers.adapt import FloatRows, smallest_class
+from imbbench.toolkit import require_choice
+from imbbench_methods.samplers.adapt import FloatRows, ListsOrigins, smallest_class
 from imbbench_methods.samplers.cleaning import EditedNearestNeighbours, TomekLinks
 from imbbench_methods.samplers.smote import SMOTE
 
 
-class _SmoteThenClean(FloatRows, BaseSampler):
+class _SmoteThenClean(FloatRows, ListsOrigins, BaseSampler):
     # BaseSampler asks these two of its subclasses.
     _sampling_type = "over-sampling"
     _parameter_constraints: ClassVar[dict[str, Any]] = {}
@@ -34,11 +34,20 @@ class _SmoteThenClean(FloatRows, BaseSampler):
             random_state=self.random_state,
             k_neighbors=self.k_neighbors,
         )
-        return cleaner.fit_resample(*smote.fit_resample(X, y))
+        resampled = cleaner.fit_resample(*smote.fit_resample(X, y))
+        kept = cleaner.sample_indices_
+        self.sample_indices_ = np.where(kept < len(y), kept, -1)
+        return resampled
 
 
 class SMOTETomek(_SmoteThenClean):
-    """SMOTE, then both rows of every Tomek link are removed."""
+    """SMOTE, then both rows of every Tomek link are removed.
+
+    >>> from sklearn.datasets import make_classification
+    >>> X, y = make_classification(200, weights=[0.8], flip_y=0, random_state=0)
+    >>> np.bincount(SMOTETomek(random_state=0).fit_resample(X, y)[1]).tolist()
+    [161, 161]
+    """
 
     def _cleaner(self, y: np.ndarray) -> TomekLinks:
         return TomekLinks(sampling_strategy="all")
@@ -49,7 +58,13 @@ class SMOTEENN(_SmoteThenClean):
 
     Args:
         clean: `"all"` removes any row with another class among its `n_neighbors` nearest, as
-            imbalanced-learn does. `"majority_vote"` removes only majority rows that are outvoted.
+            imbalanced-learn does. `"majority_vote"` removes only outvoted rows, and none of the
+            smallest class.
+
+    >>> from sklearn.datasets import make_classification
+    >>> X, y = make_classification(200, weights=[0.8], flip_y=0, random_state=0)
+    >>> np.bincount(SMOTEENN(random_state=0).fit_resample(X, y)[1]).tolist()
+    [107, 161]
     """
 
     def __init__(

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_scalar
 
-from imbbench_methods.checks import require_count
+from imbbench.toolkit import require_count
 from imbbench_methods.samplers.adapt import note
 from imbbench_methods.samplers.generators import RowGenerator
 from imbbench_methods.samplers.oversampler import Oversampler
@@ -62,6 +62,10 @@ class GANOversampler(Oversampler):
     moving average of the generator's weights. The discriminator judges rows in pairs, the
     generator's loss includes its error in the mean, and its `learning_rate` falls to zero. Fewer
     than five minority rows are copied instead.
+
+    >>> X, y = [[0], [1], [2], [3], [8], [9]], [0, 0, 0, 0, 1, 1]
+    >>> GANOversampler().fit_resample(X, y)[1]
+    [0, 0, 0, 0, 1, 1, 1, 1]
     """
 
     def __init__(

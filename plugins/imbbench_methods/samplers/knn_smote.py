@@ -32,6 +32,11 @@ class KNNSMOTE(NeighbourOversampler):
 
     A reconstruction of the sampling stage of kNN-SMOTE-LSTM, of which only the abstract was
     available. Rejected rows are not replaced, so the classes need not end up balanced.
+
+    >>> from sklearn.datasets import make_classification
+    >>> X, y = make_classification(200, weights=[0.8], flip_y=0, random_state=0)
+    >>> np.bincount(KNNSMOTE(random_state=0).fit_resample(X, y)[1]).tolist()
+    [161, 138]
     """
 
     def _generator(self) -> ScreenedGenerator:

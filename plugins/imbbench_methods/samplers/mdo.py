@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from imbbench_methods.checks import require_count
+from imbbench.toolkit import require_count
 from imbbench_methods.samplers.generators import Barren, RowGenerator
 from imbbench_methods.samplers.neighbourhood import minority_neighbours
 from imbbench_methods.samplers.oversampler import NeighbourOversampler
@@ -51,6 +51,11 @@ class MDO(NeighbourOversampler):
 
     Abdi and Hashemi (2016). Seeds are the minority rows with at least `min_support` minority rows
     among their `k_neighbors` nearest, drawn in proportion to that count.
+
+    >>> from sklearn.datasets import make_classification
+    >>> X, y = make_classification(200, weights=[0.8], flip_y=0, random_state=0)
+    >>> np.bincount(MDO().fit_resample(X, y)[1]).tolist()
+    [161, 161]
     """
 
     def __init__(

@@ -8,14 +8,19 @@ from scipy import sparse
 from sklearn.metrics import pairwise_distances_argmin_min
 
 from imbbench_methods.kernels.neighbours import NeighbourSearch
-from imbbench_methods.samplers.adapt import shrunk, smallest_class
+from imbbench_methods.samplers.adapt import ListsOrigins, QuickChecks, shrunk, smallest_class
 
 
-class OverlapUnderSampler(BaseUnderSampler):
+class OverlapUnderSampler(QuickChecks, ListsOrigins, BaseUnderSampler):
     """Keeps the majority rows with the most minority rows among their `n_neighbors` nearest.
 
     Ties go to the row that is nearer to the minority. A reconstruction: the class-overlap
     undersampling that inspired it was available only as an abstract, without its formula.
+
+    >>> from sklearn.datasets import make_classification
+    >>> X, y = make_classification(200, weights=[0.8], flip_y=0, random_state=0)
+    >>> np.bincount(OverlapUnderSampler().fit_resample(X, y)[1]).tolist()
+    [39, 39]
     """
 
     def __init__(self, *, sampling_strategy: Any = "auto", n_neighbors: int = 5) -> None:
@@ -36,8 +41,3 @@ class OverlapUnderSampler(BaseUnderSampler):
             is_kept[ranking[y[ranking] == label][count:]] = False
         self.sample_indices_ = np.flatnonzero(is_kept)
         return X[self.sample_indices_], y[self.sample_indices_]
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.sampler_tags.sample_indices = True
-        return tags

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from imblearn.over_sampling.base import BaseOverSampler
 from scipy import sparse
-from sklearn.utils import check_random_state
 
+from imbbench.toolkit import draw_seed
 from imbbench_methods.samplers.adapt import FloatRows
 from imbbench_methods.samplers.generators import RowGenerator
 
@@ -20,13 +20,18 @@ class Oversampler(FloatRows, BaseOverSampler):
     @abstractmethod
     def _generator(self) -> RowGenerator: ...
 
+    def _fitted(
+        self, X: np.ndarray, y: np.ndarray, label: Any, rng: np.random.Generator
+    ) -> RowGenerator:
+        return self._generator().fit(X, y == label, rng)
+
     def _fit_resample(self, X: Any, y: np.ndarray) -> tuple[Any, np.ndarray]:
-        rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
+        rng = np.random.default_rng(draw_seed(self.random_state))
         dense = X.toarray() if sparse.issparse(X) else X
         rows, labels = [dense], [y]
         for label, count in self.sampling_strategy_.items():
             if count:
-                rows.append(self._generator().fit(dense, y == label, rng).draw(count, rng))
+                rows.append(self._fitted(dense, y, label, rng).draw(count, rng))
                 labels.append(np.full(len(rows[-1]), label, dtype=y.dtype))
         stacked = np.concatenate(rows, dtype=X.dtype)
         return type(X)(stacked) if sparse.issparse(X) else stacked, np.concatenate(labels)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from imbbench_methods.checks import require_choice
+from imbbench.toolkit import require_choice
 from imbbench_methods.samplers.generators import RowGenerator, interpolate
 from imbbench_methods.samplers.oversampler import Oversampler
 
@@ -46,6 +46,11 @@ class PolynomFitSMOTE(Oversampler):
     Args:
         topology: `"star"` joins each minority row to their mean, `"bus"` each to the next in the
             table, and `"mesh"` each to every other.
+
+    >>> from sklearn.datasets import make_classification
+    >>> X, y = make_classification(200, weights=[0.8], flip_y=0, random_state=0)
+    >>> np.bincount(PolynomFitSMOTE().fit_resample(X, y)[1]).tolist()
+    [161, 161]
     """
 
     def __init__(

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_scalar
 
-from imbbench_methods.checks import require_count
+from imbbench.toolkit import require_count
 from imbbench_methods.samplers.generators import Barren, RowGenerator, interpolate
 from imbbench_methods.samplers.neighbourhood import reached_from
 from imbbench_methods.samplers.oversampler import NeighbourOversampler
@@ -61,6 +61,11 @@ class ProWSyn(NeighbourOversampler):
     Barua, Islam and Murase (2013). The minority is peeled into at most `n_levels` levels. As in
     smote-variants, level l, counted from 0, gets a share of new rows proportional to
     exp(-theta * l), whatever its size.
+
+    >>> from sklearn.datasets import make_classification
+    >>> X, y = make_classification(200, weights=[0.8], flip_y=0, random_state=0)
+    >>> np.bincount(ProWSyn().fit_resample(X, y)[1]).tolist()
+    [161, 161]
     """
 
     def __init__(

@@ -38,6 +38,11 @@ class SafeLevelSMOTE(NeighbourOversampler):
 
     Bunkhumpornpat, Sinapiromsaran and Lursinsap (2009). A row's safe level is the number of
     minority rows among its `k_neighbors` nearest. Two rows of level 0 make nothing.
+
+    >>> from sklearn.datasets import make_classification
+    >>> X, y = make_classification(200, weights=[0.8], flip_y=0, random_state=0)
+    >>> np.bincount(SafeLevelSMOTE().fit_resample(X, y)[1]).tolist()
+    [161, 161]
     """
 
     def _generator(self) -> SafeLevelGenerator:

@@ -40,6 +40,11 @@ class TempCSSMOTE(NeighbourOversampler):
 
     A reconstruction: the thesis that proposed TempC-SSMOTE was available only as an excerpt. The
     hard region is the minority and each minority row's `k_neighbors` nearest majority rows.
+
+    >>> from sklearn.datasets import make_classification
+    >>> X, y = make_classification(200, weights=[0.8], flip_y=0, random_state=0)
+    >>> np.bincount(TempCSSMOTE().fit_resample(X, y)[1]).tolist()
+    [161, 72]
     """
 
     def _generator(self) -> TempCGenerator:

@@ -5,14 +5,28 @@ import warnings
 import numpy as np
 from imblearn import under_sampling
 
-from imbbench_methods.checks import require_choice
-from imbbench_methods.samplers.adapt import FloatRows, note, shrunk, using
+from imbbench.toolkit import require_choice
+from imbbench_methods.samplers.adapt import (
+    FloatRows,
+    ListsOrigins,
+    QuickChecks,
+    Rows,
+    note,
+    shrunk,
+    using,
+)
 
 
-class NearMiss(under_sampling.NearMiss):
-    """imbalanced-learn's NearMiss, with neighbour counts that shrink to the data."""
+class NearMiss(QuickChecks, under_sampling.NearMiss):
+    """imbalanced-learn's NearMiss, with neighbour counts that shrink to the data.
 
-    def _fit_resample(self, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    >>> from sklearn.datasets import make_classification
+    >>> X, y = make_classification(200, weights=[0.8], flip_y=0, random_state=0)
+    >>> np.bincount(NearMiss().fit_resample(X, y)[1]).tolist()
+    [39, 39]
+    """
+
+    def _fit_resample(self, X: np.ndarray, y: np.ndarray) -> Rows:
         require_choice("version", self.version, (1, 2, 3))
         sizes = dict(zip(*np.unique(y, return_counts=True), strict=True))
         counts = {"n_neighbors": shrunk("n_neighbors", self.n_neighbors, min(sizes.values()))}
@@ -28,5 +42,20 @@ class NearMiss(under_sampling.NearMiss):
         return X_out, y_out
 
 
-class ClusterCentroids(FloatRows, under_sampling.ClusterCentroids):
-    """Replaces the majority with k-means centres, or with their nearest rows (`voting="hard"`)."""
+class ClusterCentroids(FloatRows, ListsOrigins, under_sampling.ClusterCentroids):
+    """Replaces the majority with k-means centres, or with their nearest rows (`voting="hard"`).
+
+    >>> from sklearn.datasets import make_classification
+    >>> X, y = make_classification(200, weights=[0.8], flip_y=0, random_state=0)
+    >>> np.bincount(ClusterCentroids(random_state=0).fit_resample(X, y)[1]).tolist()
+    [39, 39]
+    """
+
+    def _fit_resample(self, X: np.ndarray, y: np.ndarray) -> Rows:
+        X_out, y_out = super()._fit_resample(X, y)
+        # The library returns class after class, and those that it leaves alone in their order.
+        is_real = ~np.isin(y_out, list(self.sampling_strategy_))
+        real = np.flatnonzero(np.isin(y, y_out[is_real]))
+        self.sample_indices_ = np.full(len(y_out), -1)
+        self.sample_indices_[is_real] = real[y[real].argsort(kind="stable")]
+        return X_out, y_out
