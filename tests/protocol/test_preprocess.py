@@ -10,7 +10,7 @@ from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from imbbench import InputError
-from imbbench.data.preprocess import MAX_LEVELS, Preprocessor, one_hot_blocks
+from imbbench.data.preprocess import MAX_LEVELS, Preprocessor
 from imbbench_suites import keel
 
 SCALERS = {"standard": StandardScaler(), "minmax": MinMaxScaler(), "none": "passthrough"}
@@ -101,16 +101,12 @@ def test_a_large_read_only_table_needs_little_more_than_its_output():
     np.testing.assert_allclose(result.std(axis=0), 1)
 
 
-def test_blocks_are_found_again():
+def test_the_blocks_are_the_categorical_columns_and_no_flags():
     X = pd.DataFrame(
         {"flag": [0.0, 1, 1, 0], "a": list("xyzx"), "same": list("kkkk"), "b": list("ppqq")}
     )
-    result = Preprocessor("minmax").fit_transform(X)
-    assert one_hot_blocks(result) == [range(1, 4), range(4, 5), range(5, 7)]
-    assert (
-        one_hot_blocks(Preprocessor().fit_transform(keel.load("led7digit-0-2-4-5-6-7-8-9_vs_1").X))
-        == []
-    )
+    assert Preprocessor("minmax").fit(X).one_hot_blocks_ == (range(1, 4), range(4, 5), range(5, 7))
+    assert Preprocessor().fit(keel.load("led7digit-0-2-4-5-6-7-8-9_vs_1").X).one_hot_blocks_ == ()
 
 
 @pytest.mark.parametrize(
