@@ -70,6 +70,10 @@ class Code:
     text: str
 
 
+class Line(str):
+    """A paragraph that the terminal gets on one line, so that its names and flags stay together."""
+
+
 type Block = str | Grid | Code
 
 

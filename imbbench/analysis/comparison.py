@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from imbbench.analysis import findings, report
-from imbbench.analysis.standings import Duels, Standings, standings, unit_names
+from imbbench.analysis.duels import Duels
+from imbbench.analysis.standings import Standings, standings, unit_names
 from imbbench.analysis.sweeps import Sweep
 from imbbench.stats.friedman import Friedman, nemenyi
 from imbbench.stats.ranks import win_rates

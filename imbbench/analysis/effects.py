@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from imbbench.analysis.standings import Duels, Standings
+from imbbench.analysis.duels import Duels
+from imbbench.analysis.standings import Standings
 from imbbench.analysis.words import counted, score_text
 from imbbench.store.results import PipelineInfo, Results
 

@@ -5,14 +5,10 @@ from collections.abc import Sequence
 from html import escape
 from textwrap import fill, indent
 
-from imbbench.analysis.blocks import Block, Cell, Code, Grid, Styled, one_line
+from imbbench.analysis.blocks import Block, Cell, Code, Grid, Line, Styled, one_line
 from imbbench.analysis.latex import latex
 
 __all__ = ["Block", "Code", "Grid", "html", "latex", "markdown", "text"]
-
-# A flag and its value, as in `--drop a,b` or `--drop 'a b'`, stay on one line to be copied.
-_FLAG = re.compile(r"--[a-z-]+ (?:'[^']*'|\S+)")
-_GLUE = "\0"
 
 
 def text(blocks: Sequence[Block]) -> str:
@@ -54,8 +50,9 @@ def html(blocks: Sequence[Block]) -> str:
 
 
 def _wrapped(paragraph: str) -> str:
-    glued = _FLAG.sub(lambda flag: flag[0].replace(" ", _GLUE), one_line(paragraph))
-    return fill(glued, 100, break_long_words=False, break_on_hyphens=False).replace(_GLUE, " ")
+    if isinstance(paragraph, Line):
+        return one_line(paragraph)
+    return fill(one_line(paragraph), 100, break_long_words=False, break_on_hyphens=False)
 
 
 def _text_grid(grid: Grid) -> str:

@@ -1,14 +1,14 @@
 """A comparison as a document, for people or for programs."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import comb, isfinite
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from imbbench.analysis import baseline, findings, formats
-from imbbench.analysis.formats import Block, Grid
+from imbbench.analysis.blocks import Block, Grid, Line
 from imbbench.analysis.sweeps import BAND, Sweep
 from imbbench.analysis.words import p_text, score_text, seconds_text, share_text
 from imbbench.errors import unknown
@@ -99,7 +99,7 @@ def _finite(value: Any) -> Any:
 
 def _blocks(comparison: Comparison) -> Iterator[Block]:
     table = comparison.standings
-    yield from comparison.cautions
+    yield from map(Line, comparison.cautions)
     yield comparison.finding
     if comparison.baseline:
         yield findings.baseline_finding(table, comparison.baseline)
@@ -160,7 +160,7 @@ def _ranking(comparison: Comparison) -> Grid:
         intervals = ranking[["rank_low", "rank_high"]].to_numpy()
         columns[f"{level} interval"] = [f"{low:.2f}–{high:.2f}" for low, high in intervals]
     columns[f"mean {comparison.metric}"] = [score_text(mean) for mean in ranking["mean"]]
-    for header, name, write in (
+    optional: tuple[tuple[str, str, Callable[[float], str]], ...] = (
         (f"±{level}", "margin", score_text),
         ("aligned rank", "aligned_rank", "{:.2f}".format),
         ("Quade rank", "quade_rank", "{:.3f}".format),
@@ -168,7 +168,8 @@ def _ranking(comparison: Comparison) -> Grid:
         ("fit time", "fit_seconds", seconds_text),
         ("failed", "failed", share_text),
         *((name, name, score_text) for name in comparison.measures),
-    ):
+    )
+    for header, name, write in optional:
         if name in ranking:
             columns[header] = [write(value) for value in ranking[name]]
     return Grid(findings.scope(table), columns, (table.scores.noun,), footer)

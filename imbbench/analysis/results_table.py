@@ -141,12 +141,13 @@ def _summary_text(summary: pd.DataFrame) -> dict[str, list[str]]:
 def _legend(comparison: Comparison, proposed: str, marks: str) -> str:
     table = comparison.standings
     correction = table.correction.title()
-    sentences = [
-        *comparison.cautions,
-        f"{WORSE} and {BETTER} mark a method significantly worse and better than {proposed} on "
-        f"that data set (corrected t-test with {correction}, α = {table.alpha:g}).",
-        f"Wins, ties and losses are those of {proposed} against each method.",
-    ]
+    sentences = [*comparison.cautions]
+    if any(len(folds) > 1 for folds in table.scores.folds.values()):
+        sentences.append(
+            f"{WORSE} and {BETTER} mark a method significantly worse and better than {proposed} "
+            f"on that data set (corrected t-test with {correction}, α = {table.alpha:g})."
+        )
+    sentences.append(f"Wins, ties and losses are those of {proposed} against each method.")
     if findings.testable(table):
         sentences.append(f"The last row's test is {table.corrected_test}, over {table.units_text}.")
     if len(comparison.shown) < len(table.methods):

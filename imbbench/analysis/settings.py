@@ -48,7 +48,7 @@ def settings_table(results: Results, specs: Sequence[str], registry: Registry) -
 
 
 def _steps(results: Results, specs: Sequence[str], registry: Registry) -> Iterator[Step]:
-    steps = {}
+    steps: dict[str, Step] = {}
     for info in (results.pipelines[spec] for spec in specs if not results.pipelines[spec].stored):
         for name in info.methods:
             file = name in results.methods and results.methods[name].plugin_file

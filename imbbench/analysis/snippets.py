@@ -12,10 +12,12 @@ def fitting_code(results: Results, spec: str, dataset: DatasetInfo | None = None
 
     It always names the pipeline, since a later run may bring the folder another winner.
     """
-    if dataset is None or results.folder is None:
+    if dataset is None or not (results.folder or dataset.schema):
         return _on_own_data(results, spec, dataset)
     run, name = _choices(results, dataset)
     arguments = f"pipeline={spec!r}" + f", dataset={name!r}" * bool(name)
+    if results.folder is None:
+        return f"model = results.fit({arguments})"
     source = repr(str(results.folder)) + f", run={run}" * bool(run)
     return f"import imbbench\nresults = imbbench.load({source})\nmodel = results.fit({arguments})"
 

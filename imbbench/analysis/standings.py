@@ -1,26 +1,22 @@
 """A complete score table in rank order, with the tests that suit its units."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from math import comb
 
 import numpy as np
 
 from imbbench.analysis.complete import complete
+from imbbench.analysis.duels import Columns, Duels, gains, run_duels
 from imbbench.analysis.scores import Scores
 from imbbench.analysis.words import counted
 from imbbench.errors import InputError, unknown
 from imbbench.stats import bayes
-from imbbench.stats.corrections import finner, shaffer
-from imbbench.stats.friedman import Friedman, critical_difference, friedman, friedman_pairs
+from imbbench.stats.friedman import Friedman, critical_difference, friedman
 from imbbench.stats.groups import cliques
-from imbbench.stats.holm import holm
 from imbbench.stats.power import too_few_units
-from imbbench.stats.ranks import differences, mean_intervals, ranks
-from imbbench.stats.ttest import corrected_t_test, margin
+from imbbench.stats.ranks import mean_intervals, ranks
+from imbbench.stats.ttest import margin
 from imbbench.stats.weighted_ranks import WeightedRanks, aligned_ranks, quade
-from imbbench.stats.wilcoxon import wilcoxon
 
 UNITS = {"family": "family", "dataset": "data set"}
 PAIR_TESTS = {
@@ -33,37 +29,6 @@ CORRECTIONS = ("holm", "shaffer", "finner")
 DEFAULT_ROPE = 0.01
 # Below this a bootstrap has too few distinct samples to mean anything.
 FEWEST_UNITS_FOR_INTERVALS = 5
-_CELLS_AT_ONCE = 200_000
-
-type Columns = Sequence[int] | np.ndarray
-
-
-@dataclass(frozen=True, eq=False)
-class Duels:
-    """Columns `a` against columns `b`, pair by pair, corrected over all of them.
-
-    `difference` is a's mean less b's; `wins` counts the units where a is better. `lead` is 1
-    where the test leans to a, -1 where it leans to b, and `outcome` keeps only significant leads.
-    It goes by `p_adjusted`, which is `p_holm` unless another correction was chosen.
-    """
-
-    a: np.ndarray
-    b: np.ndarray
-    difference: np.ndarray
-    wins: np.ndarray
-    ties: np.ndarray
-    losses: np.ndarray
-    statistic: np.ndarray
-    p: np.ndarray
-    p_holm: np.ndarray
-    p_adjusted: np.ndarray
-    lead: np.ndarray
-    outcome: np.ndarray
-
-    def among(self, columns: Columns) -> Duels:
-        """The pairs of these columns, still corrected as they were among all."""
-        kept = np.isin(self.a, columns) & np.isin(self.b, columns)
-        return Duels(**{name: values[kept] for name, values in vars(self).items()})
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,6 +80,11 @@ class Standings:
     def grouped(self) -> bool:
         """Whether any unit holds several data sets."""
         return len(self.unit_ranks) < len(self.scores.datasets)
+
+    @property
+    def upwards(self) -> np.ndarray:
+        """`values`, with the sign that makes higher better."""
+        return _upwards(self.values, self.scores)
 
     @cached_property
     def mean_ranks(self) -> np.ndarray:
@@ -179,8 +149,7 @@ class Standings:
 
     @cached_property
     def weighted_ranks(self) -> dict[str, WeightedRanks]:
-        upwards = _upwards(self.values, self.scores)
-        return {"aligned": aligned_ranks(upwards), "quade": quade(upwards)}
+        return {"aligned": aligned_ranks(self.upwards), "quade": quade(self.upwards)}
 
     @cached_property
     def critical_difference(self) -> float:
@@ -222,32 +191,7 @@ class Standings:
         return self.duels(others, np.full_like(others, column))
 
     def duels(self, a: Columns, b: Columns) -> Duels:
-        a, b = np.asarray(a, dtype=int), np.asarray(b, dtype=int)
-        parts = zip(*(self._tested(gains) for gains in self._gains(a, b)), strict=True)
-        gain, wins, losses, statistic, p, lead = (np.concatenate(part) for part in parts)
-        if self.pair_test != "wilcoxon":
-            statistic, p = self._rank_tested(a, b)
-            lead = np.sign(statistic).astype(int)
-        p_holm = p_adjusted = holm(p)
-        if self.correction == "finner":
-            p_adjusted = finner(p)
-        # Against one method, any of the hypotheses can hold together, and Shaffer's is Holm's.
-        elif self.correction == "shaffer" and len(p) == comb(len(self.methods), 2):
-            p_adjusted = shaffer(p, len(self.methods))
-        return Duels(
-            a=a,
-            b=b,
-            difference=(-gain if self.scores.lower_is_better else gain) + 0.0,
-            wins=wins,
-            ties=len(self.values) - wins - losses,
-            losses=losses,
-            statistic=statistic,
-            p=p,
-            p_holm=p_holm,
-            p_adjusted=p_adjusted,
-            lead=lead,
-            outcome=np.where(p_adjusted < self.alpha, lead, 0),
-        )
+        return run_duels(self, np.asarray(a, dtype=int), np.asarray(b, dtype=int))
 
     def difference_intervals(self, duels: Duels) -> np.ndarray:
         """(low, high) for each duel's difference, each on its own."""
@@ -263,10 +207,10 @@ class Standings:
 
     def probabilities(self, duels: Duels, rope: float, samples: int = 50_000) -> np.ndarray:
         """For each duel: the probability that a is better, equivalent, or worse."""
-        gains = np.concatenate(list(self._gains(duels.a, duels.b)))
+        leads = np.concatenate(list(gains(self, duels.a, duels.b)))
         if self.over_folds and len(self.values) > 1:
-            return bayes.correlated_t(gains, rope, self.test_to_train)
-        return bayes.signed_rank(gains, rope, samples=samples)
+            return bayes.correlated_t(leads, rope, self.test_to_train)
+        return bayes.signed_rank(leads, rope, samples=samples)
 
     def cliques(self, nemenyi: bool = False, among: Columns | None = None) -> list[tuple[int, int]]:
         """Runs of methods that the all-pairs test does not tell apart, as places in `among`."""
@@ -296,27 +240,6 @@ class Standings:
             return np.tile([-np.inf, np.inf], (gaps.shape[1], 1))
         margins = margin(gaps.T, self.test_to_train, alpha)
         return gaps.mean(axis=0)[:, None] + np.outer(margins, (-1, 1))
-
-    def _rank_tested(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        if self.pair_test == "friedman":
-            return friedman_pairs(self.mean_ranks[b] - self.mean_ranks[a], *self.values.shape)
-        return self.weighted_ranks[self.pair_test].pairs(a, b)
-
-    def _gains(self, a: np.ndarray, b: np.ndarray) -> Iterator[np.ndarray]:
-        """By how much a is better than b on each unit, a few pairs at a time."""
-        columns = np.ascontiguousarray(_upwards(self.values, self.scores).T)
-        step = max(_CELLS_AT_ONCE // len(self.values), 1)
-        for start in range(0, max(len(a), 1), step):
-            yield differences(columns[a[start : start + step]], columns[b[start : start + step]])
-
-    def _tested(self, gains: np.ndarray) -> tuple[np.ndarray, ...]:
-        if self.over_folds:
-            statistic, p = corrected_t_test(gains, self.test_to_train)
-            lead = np.sign(statistic)
-        else:
-            statistic, p, lead = wilcoxon(gains)
-        wins, losses = (gains > 0).sum(axis=1), (gains < 0).sum(axis=1)
-        return gains.mean(axis=1), wins, losses, statistic, p, lead.astype(int)
 
 
 def standings(

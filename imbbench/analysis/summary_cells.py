@@ -21,9 +21,10 @@ _CHANCE = 1e-3
 
 def summary_rows(table: pd.DataFrame) -> list[str]:
     """Rows named as summaries are, and a first or last one that holds the others' means."""
-    named = [name for name in table.index if _SUMMARY.fullmatch(name.lower().replace("_", " "))]
-    rest = table.drop(index=named)
-    return named + [name for name in {*rest.index[:1], *rest.index[-1:]} if _is_mean(rest, name)]
+    names = table.index
+    named = np.array([bool(_SUMMARY.fullmatch(n.lower().replace("_", " "))) for n in names], bool)
+    rest = _numbers(table)[~named]
+    return [*names[named], *(names[~named][at] for at in (0, -1) if _is_mean(rest, at))]
 
 
 def summary_columns(table: pd.DataFrame) -> list[str]:
@@ -32,18 +33,21 @@ def summary_columns(table: pd.DataFrame) -> list[str]:
     A column's name alone is no evidence, since "mean" and "median" are also methods.
     """
     spreads = [name for name in table if (m := _SPREAD.fullmatch(name)) and m["method"] in table]
-    rest = table.drop(columns=spreads).T
-    return spreads + [name for name in rest.index[-1:] if _is_mean(rest, name)]
+    rest = table.drop(columns=spreads)
+    return [*spreads, rest.columns[-1]] if _is_mean(_numbers(rest).T, -1) else spreads
 
 
-def _is_mean(table: pd.DataFrame, name: str) -> bool:
-    values = table.apply(pd.to_numeric, errors="coerce").astype(float)
-    values = values.where(np.isfinite(values))
-    row, others = values.loc[name].to_numpy(), values.drop(index=name)
-    if len(others) < 2 or not np.isfinite(row).all():
+def _numbers(table: pd.DataFrame) -> np.ndarray:
+    cells = pd.to_numeric(table.to_numpy().ravel(), errors="coerce").astype(float)
+    return np.where(np.isfinite(cells), cells, np.nan).reshape(table.shape)
+
+
+def _is_mean(values: np.ndarray, at: int) -> bool:
+    """Whether this row equals the means of the others to its last digit, and not by chance."""
+    if len(values) < 3 or np.isnan(values[at]).any():
         return False
-    decimals = next((n for n in range(9) if np.allclose(row, row.round(n), 0, 1e-12)), 9)
-    last_digit = 10.0**-decimals
-    with np.errstate(divide="ignore"):
-        chance = np.minimum(last_digit / others.std().to_numpy(), 1).prod()
-    return bool(chance < _CHANCE and (abs(row - others.mean()) <= last_digit).all())
+    row, others = values[at], pd.DataFrame(np.delete(values, at, axis=0))
+    last_digit = 10.0 ** -next((n for n in range(9) if (abs(row - row.round(n)) < 1e-12).all()), 9)
+    if not (abs(row - others.mean().to_numpy()) <= last_digit).all():
+        return False
+    return bool((last_digit / np.fmax(others.std().to_numpy(), last_digit)).prod() < _CHANCE)

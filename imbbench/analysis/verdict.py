@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from imbbench.analysis import baseline, effects, findings, formats, roles
-from imbbench.analysis.formats import Block, Code, Grid
+from imbbench.analysis.blocks import Block, Code, Grid, Line
 from imbbench.analysis.scores import Scores, analyst_tables, chosen_metric, read_scores
 from imbbench.analysis.snippets import fitting_code, fitting_command
 from imbbench.analysis.standings import Standings, standings
@@ -34,7 +34,7 @@ def summary_html(results: Results, metric: str | None = None, top: int = 10) -> 
 def _blocks(
     results: Results, metric: str | None, top: int, also: Collection[str]
 ) -> Iterator[Block]:
-    yield from results.cautions
+    yield from map(Line, results.cautions)
     metric = chosen_metric(results, metric)
     try:
         tables = read_scores(results)
@@ -80,7 +80,8 @@ def python_lines(results: Results, tables: Mapping[str, Scores], table: Standing
     if level == 1 or companion not in tables:
         return code
     remark = f"# Of the {level} that share first place, the best on {companion}."
-    return code.replace("\n", f"\n{remark}\n", 1)
+    *opening, last = code.split("\n")
+    return "\n".join([*opening[:1], remark, *opening[1:], last])
 
 
 def ranking_grid(table: Standings, tables: Mapping[str, Scores]) -> Grid:

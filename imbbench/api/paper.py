@@ -127,10 +127,11 @@ class _Chosen:
 
     def _citations(self) -> Iterator[tuple[str, str]]:
         # An installed method's entry may be fuller than the one stored with old results.
-        methods = {**self.results.methods, **load_registry(self.plugins).methods}
+        cited = {name: info.citation for name, info in self.results.methods.items()}
+        cited |= {name: m.citation for name, m in load_registry(self.plugins).methods.items()}
         for spec in self.specs:
             names = self.results.pipelines[spec].methods
-            yield from ((name, methods[name].citation) for name in names if name in methods)
+            yield from ((name, cited.get(name, "")) for name in names)
         yield from ((info.family, info.citation) for info in self.datasets)
         tests = self.comparison.standings
         yield from references.for_tests(tests.pair_test, tests.correction)

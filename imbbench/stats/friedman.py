@@ -71,6 +71,13 @@ def _rank_error(units: int, methods: int) -> float:
 
 @cache
 def _range_quantile(methods: int, alpha: float) -> float:
-    from scipy.stats import studentized_range
-
-    return float(studentized_range.ppf(1 - alpha, methods, inf))
+    """`studentized_range.ppf(1 - alpha, methods, inf)`, without the slow import of scipy.stats."""
+    z, step = np.linspace(-9, 9, 721, retstep=True)
+    lowest = methods * np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi) * step
+    low, high = 0.0, 20.0
+    for _ in range(50):
+        width = (low + high) / 2
+        # The chance that all the others lie within `width` above the lowest.
+        within = lowest @ (ndtr(z + width) - ndtr(z)) ** (methods - 1)
+        low, high = (width, high) if within < 1 - alpha else (low, width)
+    return low

@@ -11,6 +11,7 @@ from scipy import stats
 
 from imbbench.analysis.compare import compare
 from imbbench.stats.corrections import finner, shaffer
+from imbbench.stats.friedman import critical_difference
 from imbbench.stats.holm import holm
 from imbbench.stats.ranks import ranks
 from imbbench.stats.weighted_ranks import aligned_ranks, quade
@@ -97,6 +98,13 @@ def test_errors_rank_as_their_opposites_do(posthoc):
     columns = ["a", "b", "statistic", "p", "outcome"]
     pd.testing.assert_frame_equal(scores[columns], errors[columns])
     assert scores.query("a == 'e' and b == 'a'")["outcome"].item() == 1
+
+
+@pytest.mark.parametrize(("methods", "alpha"), [(2, 0.05), (10, 0.1), (1000, 0.001)])
+def test_the_critical_difference_has_scipys_quantile(methods, alpha):
+    quantile = stats.studentized_range.ppf(1 - alpha, methods, np.inf)
+    expected = quantile * np.sqrt(methods * (methods + 1) / (12 * 25))
+    assert critical_difference(25, methods, alpha) == pytest.approx(expected, rel=1e-9)
 
 
 def test_ranks_equal_scipys():

@@ -1,4 +1,8 @@
+import shlex
+import subprocess
+import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -77,11 +81,11 @@ def test_a_newcomer_is_shown_wherever_it_ranks():
     assert "3 mine" in sentences(results, top=1, also=["mine"])
 
 
-def test_cautions_come_first_and_keep_their_flag_whole():
+def test_cautions_come_first_and_on_one_line():
     caution = f"{'x' * 85} gives --drop refund,code away."
     results = described(simulate({"knn": 0.5, "svm": 0.7}, 1), cautions=(caution,))
     for text in (summary(results), repr(compare(results))):
-        assert text.startswith("x" * 85) and "--drop refund,code" in text
+        assert text.splitlines()[0] == caution
 
 
 @pytest.mark.parametrize("sets", [1, 12])
@@ -178,3 +182,24 @@ def test_a_threshold_wrapper_is_known_by_its_role():
     assert "resampling significantly beat a tuned threshold" in sentences(results)
     many = described(simulate({"knn": 0.5, "smote+knn": 0.7}, 1), classes=("a", "b", "c"))
     assert "threshold" not in sentences(many)
+
+
+def test_stored_results_are_fitted_from_their_folder_and_run():
+    results = simulate({"knn": 0.5, "min_risk(knn)": 0.7}, 1)
+    results = replace(results, folder=Path("my runs"), runs=(replace(results.runs[0], number=2),))
+    command, *_, loading, fitting = summary(results).partition("winner:\n\n")[2].splitlines()
+    assert shlex.split(command) == [
+        *("imbbench", "fit", "my runs", "--model", "model.imbbench"),
+        *("--pipeline", "min_risk(knn)", "--run", "2"),
+    ]
+    assert loading == "results = imbbench.load('my runs', run=2)"
+    assert fitting == "model = results.fit(pipeline='min_risk(knn)')"
+
+
+def test_a_verdict_imports_neither_matplotlib_nor_scipy_stats():
+    code = (
+        "import sys, simulated_results; from imbbench.analysis.verdict import summary;"
+        "[summary(simulated_results.simulate({'a': 0.5, 'b': 0.6, 'c': 0.7}, n)) for n in (1, 12)];"
+        "sys.exit(bool({'matplotlib', 'scipy.stats'} & sys.modules.keys()))"
+    )
+    subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[1], check=True)
