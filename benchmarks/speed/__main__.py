@@ -4,9 +4,9 @@ import os
 import subprocess
 import sys
 
-from imbbench.runner.workers.process import ONE_THREAD
+from imbbench.runner.workers.launch import ONE_THREAD
 
-WHOLE_MACHINE = ("startup", "harness", "scale")
+WHOLE_MACHINE = ("startup", "jobs", "harness", "scale")
 # `boosting` runs only by name, as it needs a second environment.
 ONE_CORE = ("isolation", "trees", "classifiers", "cleaning", "anomaly", "gan", "site")
 

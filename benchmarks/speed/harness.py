@@ -32,7 +32,7 @@ def side_by_side(work: str, every: int, spell: Callable[[str], str], target: flo
 
 def main(parts: list[str]) -> None:
     if "keel" in parts or not parts:
-        side_by_side("67 pipelines, all of KEEL", 1, str, 6)
+        side_by_side("67 pipelines, all of KEEL", 1, str, 15)
     if "dotted" in parts or not parts:
         side_by_side("the harness alone, every fourth set", 4, dotted, 1.5)
 

@@ -35,8 +35,8 @@ def main() -> None:
         plan = make_plan(request, load_registry(), pool.folder, print)
         jobs = {spec.text: batching.job_of(spec) for spec in plan.specs}
         tasks = batching.make_tasks(list(pending(plan, None)), jobs, workers=1)
-        bench = WorkerState(setup, send=lambda message: None)
-        ways = LocalExecutor(setup, pool, workers=1).run, lambda task: evaluate(task, bench)
+        state = WorkerState(setup, send=lambda message: None)
+        ways = LocalExecutor(setup, pool, workers=1).run, lambda task: evaluate(task, state)
         with threadpool_limits(1):
             for warm_up in ways:
                 seconds(warm_up, tasks[-1])

@@ -84,8 +84,13 @@ def find(
     sources = select(request, requested_suite(request, registry), registry)
     source = next(source for source in sources if source.name == name)
     dataset, official = prepare.load(source, request.folds == OFFICIAL)
-    dataset, _ = prepare.arranged(dataset, request, source.entry is None)
-    if content_hash(dataset) != results.datasets[name].content_hash:
+    wanted = results.datasets[name].content_hash
+    # The probes for related rows need only run again where they changed something.
+    for probed in (False, True) if source.entry is None else (False,):
+        dataset, _ = prepare.arranged(dataset, request, probed)
+        if content_hash(dataset) == wanted:
+            break
+    else:
         raise InputError(f"the data of {name} has changed since the run; repeat the run first")
     costs = Costs.parse(request.cost) if request.cost else None
     known = results.pipelines.get(spec.text)

@@ -16,7 +16,9 @@ def test_the_page_leads_to_alerts_at_the_promised_rate(shared_data, tmp_path, mo
     monkeypatch.chdir(tmp_path)
     [source] = (shared_data / "handbook").glob("*.parquet")
     Path("transactions.parquet").write_bytes(source.read_bytes())
-    split, shell, _ = re.findall(r"^```(?:python|sh)\n(.*?)^```", PAGE.read_text("utf-8"), re.M | re.S)
+    split, shell, _ = re.findall(
+        r"^```(?:python|sh)\n(.*?)^```", PAGE.read_text("utf-8"), re.M | re.S
+    )
     exec(split, {})
     for line in shell.splitlines():
         words, _, file = line.partition(" > ")
@@ -28,6 +30,9 @@ def test_the_page_leads_to_alerts_at_the_promised_rate(shared_data, tmp_path, mo
     assert list(alerts["TRANSACTION_ID"]) == list(week["TRANSACTION_ID"])
     results, first = imbbench.load("cards"), imbbench.load_model("cards.imbbench").card.pipeline
     [other] = results.pipelines.keys() - {first}
-    for predictions in (alerts["prediction"], results.fit(other, operate_at="fpr=0.01").predict(week)):
+    for predictions in (
+        alerts["prediction"],
+        results.fit(other, operate_at="fpr=0.01").predict(week),
+    ):
         assert 0.005 <= predictions[honest].mean() <= 0.015
     assert "TX_AMOUNT" in Path("cards.html").read_text("utf-8")
