@@ -17,7 +17,8 @@ from imbbench.stats.wilcoxon import wilcoxon
 if TYPE_CHECKING:
     from imbbench.analysis.standings import Standings
 
-_CELLS_AT_ONCE = 200_000
+# Few enough for the temporary arrays to stay in the cache.
+_CELLS_AT_ONCE = 50_000
 
 type Columns = Sequence[int] | np.ndarray
 
