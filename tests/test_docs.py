@@ -51,6 +51,8 @@ def test_the_examples_run(page, desk, tmp_path, monkeypatch, request):
         monkeypatch.setenv("IMBBENCH_MIRROR", str(request.getfixturevalue("mirror")))
     monkeypatch.chdir(shutil.copytree(desk[0], tmp_path / "desk"))
     monkeypatch.setattr("signal.signal", lambda *_: None)
+    # tests/model/test_handbook.py runs the part that needs the handbook's transactions.
+    text = text.partition("## Against what is in use")[2] or text
     blocks, names = BLOCK.findall(text), dict(desk[1])
     for language, block in blocks:
         if language in SAVED_AS:
@@ -59,6 +61,7 @@ def test_the_examples_run(page, desk, tmp_path, monkeypatch, request):
         if language == "python":
             exec(block, names)
         command = "study" if "[[claims]]" in block else "run --suite"
+        command = "run --config" if "[run]" in block else command
         shell = f"imbbench {command} churn.toml" if language == "toml" else block
         for words in commands(shell) if language in ("sh", "toml") else ():
             monkeypatch.setattr(sys, "argv", words)
