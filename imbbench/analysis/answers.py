@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from imbbench.analysis import effects, findings
-from imbbench.analysis.gains import gain, has_intervals, typical_gain
+from imbbench.analysis.gains import Gain, gain, has_intervals, typical_gain
 from imbbench.analysis.standings import Standings
 from imbbench.analysis.words import counted, listed, score_text, seconds_text
 from imbbench.store.results import Results
 
-MUCH_FASTER = 10
+# What counts as much faster: the first of these factors that any pipeline reaches.
+SPEEDUPS = (10, 2)
 NO_EVIDENCE = "These results cannot say"
 
 
@@ -44,7 +45,9 @@ def what_to_use(results: Results, table: Standings, winner: int | None) -> Answe
         f"Against {who}, {table.methods[column]}, it is {gain(table, winner, column)}."
         for column, who in compared.items()
     )
-    return Answer(table.methods[winner], (standing, " ".join(gaps)), names_pipeline=True)
+    summary = results.methods[model].summary if model in results.methods else ""
+    about = [f"{model}: {summary.rstrip('.')}."] if summary else []
+    return Answer(table.methods[winner], (standing, " ".join(gaps), *about), names_pipeline=True)
 
 
 def when_time_is_short(results: Results, table: Standings) -> Answer:
@@ -57,57 +60,69 @@ def when_time_is_short(results: Results, table: Standings) -> Answer:
         times = f"{seconds_text(seconds[column])} against {seconds_text(seconds[0])}"
         return f"fits in {times}, and is {gain(table, column, 0)}."
 
-    near = findings.cheaper(table)
-    quick = [
-        column
-        for column in _working(table)
-        if seconds[column] * MUCH_FASTER <= seconds[0]
-        and not has_role(results, model_of(results, table.methods[column]), "baseline")
+    def at_least(times: int) -> list[int]:
+        fast = (at for at in _working(table) if seconds[at] * times <= seconds[0])
+        models = ((at, model_of(results, table.methods[at])) for at in fast)
+        return [at for at, model in models if not has_role(results, model, "baseline")]
+
+    best, near = table.methods[0], findings.cheaper(table)
+    times = next((times for times in SPEEDUPS if at_least(times)), 0)
+    quick = at_least(times)[0] if times else None
+    reasons = [
+        f"It is probably about as good as {best}. It {trade(near)}"
+        if near
+        else f"No faster pipeline is shown to be about as good as {best}, which fits in "
+        f"{seconds_text(seconds[0])}."
     ]
-    reasons = [f"No faster pipeline is shown to be about as good as {table.methods[0]}."]
-    if near:
-        reasons = [f"It is probably about as good as {table.methods[0]}. It {trade(near)}"]
-    if quick and not (near and near in quick):
+    if quick and quick != near:
         reasons.append(
-            f"Of those at least {MUCH_FASTER} times as fast, {table.methods[quick[0]]} ranks "
-            f"highest. It {trade(quick[0])}"
+            f"Of those at least {times} times as fast, {table.methods[quick]} ranks highest. "
+            f"It {trade(quick)}"
         )
-    if near:
-        return Answer(table.methods[near], tuple(reasons), names_pipeline=True)
-    if quick and gain(table, quick[0], 0).size < 0:
-        return Answer(f"{table.methods[quick[0]]}, at a price", tuple(reasons))
-    return Answer(table.methods[0], tuple(reasons), names_pipeline=True)
+    if quick and not near:
+        return Answer(f"{table.methods[quick]}, at some risk", tuple(reasons))
+    return Answer(table.methods[near or 0], tuple(reasons), names_pipeline=True)
 
 
-def whether_to_resample(results: Results, table: Standings) -> Answer:
-    """What a sampler alone typically changes, and how often it clearly helps or hurts."""
-    found = effects.tested(table, effects.imbalance_changes(table, results.pipelines))
-    alone = [
-        at
-        for at, change in enumerate(found.changes)
-        if change.resamples and not results.pipelines[table.methods[change.treated]].wrapper
-    ]
+def whether_to_resample(results: Results, table: Standings, alerts: Standings | None) -> Answer:
+    """What a sampler alone typically changes, and how often it clearly helps or hurts.
+
+    `alerts` ranks the same data by a thresholded metric, which resampling moves in another way.
+    """
+    changes = effects.imbalance_changes(table, results.pipelines)
+    alone = [at for at, change in enumerate(changes) if _only_resamples(results, table, change)]
     if not alone:
         return Answer(NO_EVIDENCE, ("No model was run both with and without a sampler.",))
-    duels, pairs = found.duels, counted(len(alone), "sampler–model pair")
-    typical = typical_gain(table, duels.a[alone], duels.b[alone])
-    effect = f"With a sampler, {metric_words(table)} is typically {typical}."
-    if table.too_few(len(found.changes)):
+    pairs, typical = counted(len(alone), "sampler–model pair"), _typical(table, [changes[at] for at in alone])
+    effect = resampling_effect(results, table)
+    aside = []
+    if alerts and alerts is not table and (moved := resampling_effect(results, alerts)):
+        aside = [f"Resampling also shifts the threshold. {moved}"]
+    if table.too_few(len(changes)):
         untested = f"No one of the {pairs} can be judged on {sources(table)}."
         short = {1: "Probably", -1: "Probably not", 0: "Too little data to say"}[typical.sign]
-        return Answer(short, (f"{effect} {untested}",))
-    helped = [at for at in alone if duels.outcome[at] > 0]
-    hurt = (duels.outcome[alone] < 0).sum()
-    tally = (
-        f"Of {pairs}, it clearly helped in {len(helped) or 'none'} and hurt in {hurt or 'none'}."
-    )
+        return Answer(short, (f"{effect} {untested}", *aside))
+    outcome = effects.tested(table, changes).duels.outcome
+    helped = [table.methods[changes[at].treated] for at in alone if outcome[at] > 0]
+    hurt = (outcome[alone] < 0).sum()
+    tally = f"Of {pairs}, it clearly helped in {len(helped) or 'none'}"
+    tally += f" and hurt in {hurt or 'none'}."
     short = "No" if hurt or typical.sign < 0 else "No sign that it helps"
     if typical.sign > 0:
         short = "Yes, as a rule"
     elif helped:
         short = "Only in some cases"
-        tally += f" It helped {listed([table.methods[duels.a[at]] for at in helped], 3)}."
-    return Answer(short, (f"{effect} {tally}",))
+        tally += f" It helped {listed(helped, 3)}."
+    return Answer(short, (f"{effect} {tally}", *aside))
+
+
+def resampling_effect(results: Results, table: Standings) -> str | None:
+    """The sentence on what a sampler alone typically changes, if any pair shows that."""
+    changes = effects.imbalance_changes(table, results.pipelines)
+    alone = [change for change in changes if _only_resamples(results, table, change)]
+    if not alone:
+        return None
+    return f"With a sampler, {metric_words(table)} is typically {_typical(table, alone)}."
 
 
 def about_the_threshold(results: Results, table: Standings | None) -> Answer:
@@ -121,7 +136,7 @@ def about_the_threshold(results: Results, table: Standings | None) -> Answer:
     # The one that was tried on most models: choosing by the gain would flatter it.
     wrapper = max(by_wrapper, key=lambda name: (len(by_wrapper[name]), name))
     changes = by_wrapper[wrapper]
-    typical = typical_gain(table, [c.treated for c in changes], [c.plain for c in changes])
+    typical = _typical(table, changes)
     reasons = [
         f"The threshold is the score from which a row counts as positive. With {wrapper}(…) "
         f"choosing it, {metric_words(table)} is typically {typical}, over "
@@ -149,6 +164,14 @@ def sources(table: Standings) -> str:
     if table.over_folds or not table.grouped:
         return table.units_text
     return f"{counted(len(table.values), 'source')} of data"
+
+
+def _only_resamples(results: Results, table: Standings, change: effects.Change) -> bool:
+    return change.resamples and not results.pipelines[table.methods[change.treated]].wrapper
+
+
+def _typical(table: Standings, changes: list[effects.Change]) -> Gain:
+    return typical_gain(table, [c.treated for c in changes], [c.plain for c in changes])
 
 
 def _working(table: Standings) -> list[int]:

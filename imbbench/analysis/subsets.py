@@ -34,8 +34,8 @@ SITUATIONS = {
     "many-positives": Subset(
         f"{MANY_POSITIVES} positives or more", lambda info: info.positives >= MANY_POSITIVES
     ),
-    "categories": Subset("Some columns are categories", lambda info: info.categorical > 0),
-    "no-categories": Subset("No column is a category", lambda info: info.categorical == 0),
+    "categories": Subset("Some categorical columns", lambda info: info.categorical > 0),
+    "no-categories": Subset("No categorical column", lambda info: info.categorical == 0),
     "two-classes": Subset("Two classes", lambda info: not info.classes),
     "many-classes": Subset("More than two classes", lambda info: bool(info.classes)),
 }

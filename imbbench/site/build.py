@@ -100,7 +100,7 @@ def _site_files(
     rankings += [page.table for page in datasets if page.table]
     methods = list(describe_methods(results, tables, rankings, notes))
     failures = failures_by_pipeline(notes)
-    pages = _navigation(results, tables[metric].datasets, bool(studies), bool(failures))
+    pages = _navigation(results, tables[metric].datasets, bool(studies))
     templates = environment(results)
     templates.globals.update(
         pages=pages,
@@ -112,7 +112,8 @@ def _site_files(
     )
 
     yield "index.html", _first_page(templates, results, tables, views, source)
-    for address in pages.keys() - {"index.html", links.dataset_page(datasets[0].info.name)}:
+    plain = pages.keys() - {"index.html", links.dataset_page(datasets[0].info.name)}
+    for address in plain | ({"failures.html"} if failures else set()):
         yield address, templates.get_template(address).render(root="")
     for template, address_of, described in (
         ("dataset.html", links.dataset_page, {page.info.name: page for page in datasets}),
@@ -123,9 +124,7 @@ def _site_files(
             yield address_of(name), templates.get_template(template).render(root="../", page=page)
 
 
-def _navigation(
-    results: Results, datasets: Sequence[str], studies: bool, failures: bool
-) -> dict[str, str]:
+def _navigation(results: Results, datasets: Sequence[str], studies: bool) -> dict[str, str]:
     """The title of each page in the menu, by its address."""
     several = len(datasets) > 1
     pages = (
@@ -139,7 +138,6 @@ def _navigation(
         ("datasets.html", "Data sets", several),
         ("methods.html", "Methods", True),
         ("studies.html", "Studies", studies),
-        ("failures.html", "Failures", failures),
         ("protocol.html", "Protocol", True),
     )
     return {address: title for address, title, wanted in pages if wanted}

@@ -55,7 +55,7 @@ def cards(
         ),
         Card(
             "Should I resample?",
-            answers.whether_to_resample(results, table),
+            answers.whether_to_resample(results, table, beside),
             f"resampling.html#{choices}",
         ),
         Card(

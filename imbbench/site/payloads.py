@@ -55,10 +55,11 @@ def board(
     features = effects.tested(table, effects.feature_changes(table, results.pipelines))
     against_baseline = baseline.finding(results, table, winning_column(table, tables))
     # The first page's sentences, repeated on the pages that it gives as their evidence.
-    on_time, on_resampling = [], []
+    on_time: list[str] = []
+    on_resampling: list[str | None] = []
     if view.featured and not alone:
         on_time += answers.when_time_is_short(results, table).reasons
-        on_resampling += answers.whether_to_resample(results, table).reasons
+        on_resampling += [answers.resampling_effect(results, table)]
         if metric.thresholded:
             on_resampling += answers.about_the_threshold(results, table).reasons
     return {

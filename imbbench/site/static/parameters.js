@@ -87,7 +87,7 @@ start(async () => {
     const others = ["", ...new Set(view.plots.flatMap(({ lines = [] }) => lines.slice(LINES_SHOWN).map(({ name }) => name)))];
     const extra = chosen("line", others);
     showMenus(menus, menu("line", "Add a pipeline", others, extra, { labels: { "": "None" }, wide: true }));
-    showNotes([view.notes, !view.plots.length && "No parameter has results for two values in this view."]);
+    showNotes(view.notes, choice, false, !view.plots.length && "No parameter has results for two values in this view.");
     const width = Math.min(byId("plots").clientWidth - 40, 760);
     fill("plots", view.plots.map((plot) => [
       el("h2", {}, breakable(plot.title)),

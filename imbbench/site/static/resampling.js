@@ -51,7 +51,7 @@ function heatMap(view, kind, choice) {
       rows.map((row) => el("tr", {},
         el("th", { scope: "row" }, row),
         columns.map((column) => (sideways ? cell(column, row) : cell(row, column)))))));
-  const head = headerRow([view.metric, ...columns]);
+  const head = headerRow([sideways ? "Pipeline" : "Added", ...columns]);
   return el("div", { class: "card padded" },
     el("h3", {}, `Change in ${view.metric}`, view.lowerIsBetter && " (lower is better)"),
     el("div", { class: "scroll", tabindex: 0, role: "region", "aria-label": `Change in ${view.metric}` },
@@ -96,11 +96,11 @@ start(async () => {
     fill("finding",
       el("p", { class: "finding" }, finding
         || "These results cannot say: no classifier here was run both with and without a sampler."),
-      present([boards.at(-1)?.thresholdFinding, boards.map((board) => board.plainFindings)])
-        .map((sentence) => el("p", { class: "advice" }, sentence)));
+      el("p", { class: "advice" }, present(boards.map((board) => board.plainFindings)).join(" ")),
+      el("p", { class: "advice" }, boards.at(-1)?.thresholdFinding));
     showMenus(menus, choices[0]?.menus);
     const tooFew = present(boards.map((board) => [board.imbalance.tooFew, board.features.tooFew]));
-    showNotes([boards.map((board) => board.notes), tooFew], choices[0]?.view, tooFew.length > 0);
+    showNotes(boards.map((board) => board.notes), choices[0]?.view, tooFew.length > 0, tooFew);
     const bare = boards[0]?.imbalance.plain.map((column) => boards[0].names[column]).sort()[0];
     showCommand(bare && choices[0].view, "--baseline", bare);
     fill("maps",

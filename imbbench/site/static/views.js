@@ -120,13 +120,14 @@ function narrow(views, names = Object.keys(CHOICES)) {
   return { views, view: views[0], menus };
 }
 
-/** The view's notes, what could not be shown, and a way out where a test has too few units. */
-function showNotes(notes, choice, tooFew) {
+/** The view's notes, `warnings`, what could not be shown, and a way out of too few units. */
+function showNotes(notes, choice, tooFew, warnings) {
   const same = (view) => ["suite", "band", "metric"].every((name) => view[name] === choice[name]);
   const finer = tooFew && choice.grouped && catalogue.views.some((view) => same(view) && view.unit === "dataset");
   const onclick = () => choose({ unit: "dataset" });
   fill("notes",
-    [...new Set(present([unmet, notes]))].map((note) => el("p", { class: "notice" }, note)),
+    present([notes]).length > 0 && el("p", { class: "small-print" }, [...new Set(present([notes]))].join(" ")),
+    [...new Set(present([unmet, warnings]))].map((note) => el("p", { class: "notice" }, note)),
     finer && el("p", { class: "notice" }, "There are too few families to test. You can ",
       el("button", { type: "button", id: "count-sets", class: "link", onclick }, "count each data set"),
       " as most papers do, though sets from one source then make p too small."));
@@ -161,7 +162,7 @@ function start(prepare) {
       draw();
       if (focused) byId(focused)?.focus({ preventScroll: true });
     } catch (error) {
-      showNotes(error.message);
+      showNotes([], null, false, error.message);
       throw error;
     }
     carryChoices();
