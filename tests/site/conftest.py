@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -6,6 +7,7 @@ from imbbench.site.build import build_site
 from simulated_results import failing, in_suites, simulate, without
 
 ODD_NAMES = ("<script>alert(1)</script>", "=1+1", "a_b & c", "../x", "__proto__")
+SOME_METRICS = ("average_precision", "roc_auc", "f1", "recall", "fit_seconds")
 
 
 @pytest.fixture(scope="session")
@@ -36,6 +38,48 @@ def results():
 @pytest.fixture(scope="session")
 def site(results, tmp_path_factory):
     return build_site(results, tmp_path_factory.mktemp("site")).parent
+
+
+@pytest.fixture(scope="session")
+def field():
+    """A leaderboard in small: 10 models under 3 samplers, on 24 sets from 20 sources.
+
+    Samplers hurt, a tuned threshold raises F1 alone, and tuning helps. `model0` is best but slow,
+    and `model1` is best on the five large tables. `stack` has `model5` as a member.
+    """
+    skills = {
+        f"{sampler}model{number}": 0.8 - number / 25 - harm
+        for number in range(10)
+        for sampler, harm in (("", 0), ("smote+", 0.011), ("enn+", 0.022), ("near+", 0.033))
+    }
+    skills |= {"tuned_threshold(model2)": 0.72, "tuned(model3)": 0.71, "stack": 0.77}
+    made = simulate(skills, {f"set{n:02}": f"family{n % 20:02}" for n in range(24)})
+    metrics = {name: made.metrics[name] for name in SOME_METRICS}
+    table, large = made.table.copy(), [f"set{number:02}" for number in range(5, 10)]
+    plain, tuned = (table["pipeline"] == spec for spec in ("model2", "tuned_threshold(model2)"))
+    table.loc[tuned, "average_precision"] = table.loc[plain, "average_precision"].to_numpy()
+    table.loc[tuned, "f1"] += 0.1
+    table.loc[table.eval("pipeline == 'model1' and dataset in @large"), "average_precision"] += 0.1
+    table.loc[table["pipeline"].str.endswith("model0"), "fit_seconds"] = 2.0
+    stack = replace(made.pipelines["stack"], methods=("stack", "model5"))
+    made = replace(
+        made,
+        table=table,
+        metrics=metrics,
+        datasets={
+            name: replace(info, rows=5000) if name in large else info
+            for name, info in made.datasets.items()
+        },
+        pipelines={**made.pipelines, "stack": stack},
+        methods={**made.methods, "tuned": replace(made.methods["tuned"], role="tuning")},
+        scores=lambda *_: table[:0],
+    )
+    return in_suites(made, all=list(made.datasets))
+
+
+@pytest.fixture(scope="session")
+def field_site(field, tmp_path_factory):
+    return build_site(field, tmp_path_factory.mktemp("field"), source=["--with-published"]).parent
 
 
 @pytest.fixture(scope="session")

@@ -1,39 +1,14 @@
 """The pages in Chromium. The `page` fixture fails on console errors and network requests."""
 
 import csv
-from urllib.parse import urldefrag, urlencode
 
-import pytest
-
+from browsing import crawl, download, names, select, settle, visit
 from imbbench.analysis.compare import compare
 from imbbench.analysis.words import p_text
 from imbbench.site.build import build_site
 from simulated_results import simulate
 
 SCRIPTED = ("index", "resampling", "time", "difference", "versus")
-
-
-def settle(page):
-    page.wait_for_function(
-        "typeof start === 'undefined' || document.querySelector('main').ariaBusy === 'false'"
-    )
-
-
-def visit(page, site, name, **choices):
-    page.goto(f"{(site / name).as_uri()}.html#{urlencode(choices)}")
-    settle(page)
-
-
-def select(page, **choices):
-    for name, value in choices.items():
-        page.select_option(f"#choose-{name}", value)
-        settle(page)
-
-
-def names(page):
-    return page.locator("#ranking tbody th").evaluate_all(
-        "cells => cells.map(cell => cell.textContent.replace(/[\\d.]+% failed$/, ''))"
-    )
 
 
 def column(page, number):
@@ -88,9 +63,7 @@ def test_sorting_searching_and_hiding_work_by_keyboard(page, site, results):
 def test_the_csv_holds_the_rows_shown_and_no_formula(page, site, odd_names):
     visit(page, site, "index", hide="ensemble")
     assert set(odd_names) <= set(names(page))
-    with page.expect_download() as download:
-        page.click("#download")
-    rows = csv.DictReader(download.value.path().read_text(encoding="utf-8").splitlines())
+    rows = csv.DictReader(download(page, "#download")[1].read_text(encoding="utf-8").splitlines())
     assert [row["pipeline"] for row in rows] == [n.replace("=1", "'=1") for n in names(page)]
 
 
@@ -130,25 +103,6 @@ def test_the_front_and_the_groups(page, site, results):
     visit(page, site, "difference", test="nemenyi")
     groups = compare(results, suite="big").standings.cliques(nemenyi=True)
     assert page.locator(".clique").count() == len(groups) > 1
-
-
-def crawl(page, site):
-    """Open every page that a link leads to, and return their titles by address."""
-    titles, waiting = {}, {(site / "index.html").as_uri()}
-    while waiting:
-        address = waiting.pop()
-        page.goto(address)
-        settle(page)
-        title, links, text, overflow = page.evaluate(
-            """[document.querySelector("h1").textContent, [...document.links].map(a => a.href),
-            document.body.innerText, document.documentElement.scrollWidth > innerWidth]"""
-        )
-        assert not overflow, address
-        assert not {"NaN", "nan", "undefined", "null", "None"} & set(text.split()), address
-        titles[address] = title
-        waiting |= {urldefrag(link).url for link in links} - titles.keys()
-    assert titles.keys() == {path.as_uri() for path in site.rglob("*.html")}
-    return titles
 
 
 def test_every_link_leads_to_a_page_that_fits_a_phone(page, site, odd_names):
