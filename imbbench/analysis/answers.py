@@ -40,7 +40,7 @@ def what_to_use(results: Results, table: Standings, winner: int | None) -> Answe
     others = [at for at in rivals if model_of(results, table.methods[at]) != model]
     nearest, middle = (others or rivals)[0], rivals[len(rivals) // 2]
     compared = {middle: "a middling choice"} if middle > nearest else {}
-    compared[nearest] = "the best other model" if others else "the runner-up"
+    compared[nearest] = "the next model in rank" if others else "the runner-up"
     gaps = (
         f"Against {who}, {table.methods[column]}, it is {gain(table, winner, column)}."
         for column, who in compared.items()
@@ -93,7 +93,10 @@ def whether_to_resample(results: Results, table: Standings, alerts: Standings | 
     alone = [at for at, change in enumerate(changes) if _only_resamples(results, table, change)]
     if not alone:
         return Answer(NO_EVIDENCE, ("No model was run both with and without a sampler.",))
-    pairs, typical = counted(len(alone), "sampler–model pair"), _typical(table, [changes[at] for at in alone])
+    pairs, typical = (
+        counted(len(alone), "sampler–model pair"),
+        _typical(table, [changes[at] for at in alone]),
+    )
     effect = resampling_effect(results, table)
     aside = []
     if alerts and alerts is not table and (moved := resampling_effect(results, alerts)):

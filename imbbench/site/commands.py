@@ -8,8 +8,10 @@ from imbbench.site.views import EVERYTHING, View
 from imbbench.store.results import Results
 
 # The flags of a run that can change a score, other than its choice of data and pipelines.
-_SETTINGS = ("--folds", "--seed", "--scale", "--copies", "--cost", "--metric")
-_TIME_RULES = ("--split", "--gap", "--window", "--horizon")
+_SETTINGS = (
+    *("folds", "repeats", "seed", "scale", "copies", "metric", "cost"),
+    *("split", "gap", "window", "horizon"),
+)
 
 
 def compare_command(results: Results, source: Sequence[str], view: View) -> str:
@@ -37,11 +39,12 @@ def dataset_commands(results: Results, name: str, specs: Sequence[str]) -> list[
     if results.datasets[name].reading:
         commands = list(dict.fromkeys(run.command for run in results.runs))
         return [command for command in commands if name in command] or commands
-    given = [pair for run in results.runs for pair in pairwise(shlex.split(run.command))]
+    run = results.runs[-1]
+    settings = {**run.protocol, "metric": run.metric, "cost": run.cost}
+    given = (pair for each in results.runs for pair in pairwise(shlex.split(each.command)))
     flags = [
         ("--dataset", name),
-        ("--repeats", str(results.runs[-1].protocol["repeats"])),
-        *{flag: value for flag, value in given if flag in (*_SETTINGS, *_TIME_RULES)}.items(),
+        *((f"--{key}", str(settings[key])) for key in _SETTINGS if settings.get(key, "") != ""),
         *dict.fromkeys(pair for pair in given if pair[0] == "--plugin"),
         *(("--pipeline", spec) for spec in specs),
     ]

@@ -27,12 +27,7 @@ CONTENDERS = 25
 def catalogue(results: Results, views: Sequence[View], source: Sequence[str]) -> Payload:
     """What there is to choose from, and where each name leads."""
     return {
-        "views": [
-            view.choices
-            | {"key": view.key, "paired": view.paired, "grouped": view.table.grouped}
-            | {"command": compare_command(results, source, view)}
-            for view in views
-        ],
+        "views": [_view(results, view, source) for view in views],
         "labels": {
             "band": {EVERYTHING: "All", **{name: one.label for name, one in SUBSETS.items()}},
             "unit": {unit: label.capitalize() for unit, label in UNITS.items()},
@@ -96,7 +91,8 @@ def pairs(view: View) -> Payload:
     table = view.table
     duels, ranked = table.all_pairs, len(table.unit_ranks) > 1
     # Sampling for every rival in every view would take most of a large site's time.
-    rivals = np.arange(1, len(table.methods))[: None if view.featured else CONTENDERS]
+    everyone = view.featured and view.band == EVERYTHING
+    rivals = np.arange(1, len(table.methods))[: None if everyone else CONTENDERS]
     chances = None
     if len(rivals) and len(table.values) > 1:
         sampled = table.duels(rivals, np.zeros_like(rivals))
@@ -134,6 +130,17 @@ def contenders(results: Results, table: Standings, own: Collection[str]) -> list
     kept = {results.runs[-1].baseline, *(own if len(own) <= CONTENDERS else ())}
     kept |= {spec for spec, info in results.pipelines.items() if plugged & set(info.methods)}
     return sorted({*rows, *(row for row, spec in enumerate(table.methods) if spec in kept)})
+
+
+def _view(results: Results, view: View, source: Sequence[str]) -> Payload:
+    return {
+        **view.choices,
+        "key": view.key,
+        "paired": view.paired,
+        "grouped": view.table.grouped,
+        "units": len(view.table.values),
+        "command": compare_command(results, source, view),
+    }
 
 
 def _pipeline(results: Results, spec: str) -> Payload:

@@ -7,7 +7,8 @@ from imbbench.site.build import build_site
 from simulated_results import failing, in_suites, simulate, without
 
 ODD_NAMES = ("<script>alert(1)</script>", "=1+1", "a_b & c", "../x", "__proto__")
-SOME_METRICS = ("average_precision", "roc_auc", "f1", "recall", "fit_seconds")
+# Each metric adds views, and so time.
+SOME_METRICS = ("average_precision", "f1", "fit_seconds")
 
 
 @pytest.fixture(scope="session")
@@ -32,6 +33,7 @@ def results():
     made = simulate(skills, big | {name: name for name in ODD_NAMES})
     made = failing(made, "pipeline == 'enn+knn' and dataset == 'set00'", "<b>no rows</b> left")
     made = without(made, "pipeline == 'forest' and not dataset.str.startswith('set')")
+    made = replace(made, metrics={name: made.metrics[name] for name in ("brier", *SOME_METRICS)})
     return in_suites(made, big=list(big), odd=ODD_NAMES)
 
 
@@ -54,7 +56,7 @@ def field():
     }
     skills |= {"tuned_threshold(model2)": 0.72, "tuned(model3)": 0.71, "stack": 0.77}
     made = simulate(skills, {f"set{n:02}": f"family{n % 20:02}" for n in range(24)})
-    metrics = {name: made.metrics[name] for name in SOME_METRICS}
+    metrics = {name: made.metrics[name] for name in (*SOME_METRICS, "roc_auc", "recall")}
     table, large = made.table.copy(), [f"set{number:02}" for number in range(5, 10)]
     plain, tuned = (table["pipeline"] == spec for spec in ("model2", "tuned_threshold(model2)"))
     table.loc[tuned, "average_precision"] = table.loc[plain, "average_precision"].to_numpy()

@@ -113,7 +113,7 @@ def test_every_link_leads_to_a_page_that_fits_a_phone(page, site, odd_names):
 
 def test_one_data_set_gets_a_verdict_and_no_ranks(page, tmp_path):
     build_site(simulate({"knn": 0.5, "smote+knn": 0.6}, 1), tmp_path)
-    assert "Critical difference" not in crawl(page, tmp_path).values()
+    assert not (tmp_path / "difference.html").exists()
     visit(page, tmp_path, "index")
     text = page.inner_text("main")
     assert "optimistic" in text

@@ -20,7 +20,7 @@ def shorts(page, within="#answers"):
 def test_the_first_screen_of_a_phone_says_what_to_use_and_how_sure(page, field_site, field):
     page.set_viewport_size({"width": 375, "height": 667})
     visit(page, field_site, "index")
-    assert shorts(page) == ["model0", "stack, at some risk", "No", "Tune it"]
+    assert shorts(page) == ["model0", "model1, at some risk", "No", "Tune it"]
     sure = page.locator("#answers p", has_text="clearly beats")
     assert in_sight(sure)
     means = field.table.groupby([field.table["dataset"].str[3:].astype(int) % 20, "pipeline"])
@@ -28,7 +28,9 @@ def test_the_first_screen_of_a_phone_says_what_to_use_and_how_sure(page, field_s
     assert f"20 sources of data, with a mean average precision of {mean:.3f}" in sure.inner_text()
     text = page.inner_text("#answers")
     assert not re.search(r"signific|Wilcoxon|Holm|\bp\b", text)
-    assert all("likely between" in card for card in page.locator("#answers .card").all_inner_texts())
+    assert all(
+        "likely between" in card for card in page.locator("#answers .card").all_inner_texts()
+    )
 
 
 def test_each_answer_leads_to_a_page_that_repeats_its_figure(page, field_site):
@@ -112,7 +114,9 @@ def test_gains_point_the_right_way_and_their_intervals_agree_with_scipy(metric):
         (gain(table, 0, 1), lambda units: gaps[units, 0].mean()),
         (typical_gain(table, [0, 0, 1], [1, 2, 2]), typical),
     ):
-        expected = bootstrap([np.arange(40)], statistic, n_resamples=2000, method="percentile", rng=1)
+        expected = bootstrap(
+            [np.arange(40)], statistic, n_resamples=2000, method="percentile", rng=1
+        )
         assert found.size == pytest.approx(statistic(np.arange(40)))
         assert found.sign == 1
         assert found.interval == pytest.approx(expected.confidence_interval, abs=0.001)

@@ -3,6 +3,7 @@
 import html
 import re
 from contextlib import chdir
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from sklearn.metrics import confusion_matrix, recall_score
 
 import imbbench
 from browsing import cells, crawl, names, select, typed, visit
+from imbbench.site.build import build_site
 from imbbench.site.links import dataset_page
 from running import run, untimed
 
@@ -89,7 +91,7 @@ def test_the_first_page_has_the_baseline_the_analysts_measures_and_the_reading(p
     row = dict(zip(headers, cells(page, "#ranking")[names(page).index("naive_bayes")], strict=True))
     means = results.table.query("pipeline == 'naive_bayes'").mean(numeric_only=True)
     assert row["recall_at_fpr(0.01)"] == f"{means['recall_at_fpr(0.01)']:.3f}"
-    assert row["money_saved"] == f"{means['money_saved']:,.0f}"
+    assert row["money_saved"] == f"{means['money_saved']:,.0f}".replace("-", "\N{MINUS SIGN}")
     assert all(word in page.inner_text(".reading") for word in ("fraud", "payment_id"))
     for metric in ("money_saved", "recall_at_fpr(0.01)"):
         select(page, metric=metric)
@@ -97,7 +99,7 @@ def test_the_first_page_has_the_baseline_the_analysts_measures_and_the_reading(p
 
 
 def test_what_failed_every_fit_is_last_and_neither_tied_nor_plotted(page, fraud):
-    results, site = fraud
+    _, site = fraud
     visit(page, site, "index", metric="accuracy")
     assert names(page)[-1] == "broken"
     assert page.locator("#ranking tbody tr").last.get_attribute("class") is None
@@ -117,18 +119,24 @@ def test_the_winner_has_curves_and_its_matrix_counts_each_row_once(page, fraud):
     assert expected[0].sum() == 48
 
 
-def test_every_snippet_runs_as_copied(page, fraud):
-    _, site = fraud
+@pytest.mark.parametrize("stored", [True, False], ids=["from the folder", "as if published"])
+def test_every_snippet_runs_as_copied(page, fraud, tmp_path, stored):
+    results, site = fraud
+    home, table = site.parents[1], payments()
+    if not stored:
+        metrics = {name: results.metrics[name] for name in ("average_precision", "f1")}
+        site = build_site(replace(results, folder=None, metrics=metrics), tmp_path).parent
     visit(page, site, "index")
     snippets = {page.inner_text("#winner code")}
     for path in site.glob("methods/*.html"):
         found = re.findall(r'<code class="python">(.*?)</code>', path.read_text("utf-8"), re.DOTALL)
         snippets |= set(map(html.unescape, found)) if path.stem != "broken" else set()
     assert all(any(name in code for code in snippets) for name in ("min_risk", "halve+"))
-    with chdir(site.parents[1]):
+    X, y = table[["x0", "x1", "x2", "amount", "day"]], (table["fraud"] == "yes").astype(int)
+    with chdir(home):
         for code in snippets:
-            exec(code, names := {})
-            assert len(names["model"].predict(payments())) == 400, code
+            exec(code, scope := {"X": X, "y": y})
+            assert len(scope["model"].predict(X)) == len(y), code
 
 
 def test_one_forward_fold_opens_with_the_caution_and_claims_no_test(page, tmp_path):
@@ -156,9 +164,9 @@ def test_many_classes_get_their_recalls_and_the_whole_matrix(page, tmp_path):
         *pair, labels=classes
     ).tolist()
     recalls = recall_score(*pair, labels=classes, average=None)
-    assert [(name, recall) for name, _, recall in cells(page, "[aria-label='Recall by class']")] == [
-        (name, f"{recall:.3f}") for name, recall in zip(classes, recalls, strict=True)
-    ]
+    assert [
+        (name, recall) for name, _, recall in cells(page, "[aria-label='Recall by class']")
+    ] == [(name, f"{recall:.3f}") for name, recall in zip(classes, recalls, strict=True)]
 
 
 @pytest.fixture(scope="module")
@@ -176,9 +184,10 @@ def test_scores_are_plotted_against_swept_and_generated_parameters(page, swept):
     spec_of = {tuple(dict(p.swept).values()): p.spec for p in results.pipelines.values()}
     visit(page, site, "parameters")
     assert cells(page, ".heat") == [
-        [near, *(f"{means[spec_of[near, k]].mean():.3f}" for k in "24")] for near in ("1", "5", "25")
+        [near, *(f"{means[spec_of[near, k]].mean():.3f}" for k in "24")]
+        for near in ("1", "5", "25")
     ]
-    assert page.locator("polygon.band").count() == 1
+    assert len(page.get_attribute("polygon.band", "points").split()) == 6
     assert page.inner_text("#plots").count("That score is optimistic") == 2
     by_ratio = sorted(results.datasets, key=lambda name: results.datasets[name].parameters)
     best, *shown = cells(page, "[aria-label$='by ratio']")[0]
@@ -197,5 +206,6 @@ def test_the_commands_on_the_pages_repeat_their_figures(page, swept, tmp_path):
     with chdir(tmp_path):
         report = typed(page.inner_text("#repeat code"))
     assert (tmp_path / "cd.pdf").read_bytes().startswith(b"%PDF")
-    for _, spec, rank, *_ in cells(page, "#reach"):
-        assert re.search(rf"{re.escape(spec)}[ *]+{rank}", report)
+    printed = re.findall(r"^\d+ +(\S+) +([\d.]+)", report, re.MULTILINE)[: len(results.pipelines)]
+    shown = [(spec, rank) for _, spec, rank, *_ in cells(page, "#reach")]
+    assert shown == [(spec, f"{float(rank):.2f}") for spec, rank in printed]

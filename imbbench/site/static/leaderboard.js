@@ -3,12 +3,14 @@
 /** The table's columns: `values` to sort by, `best` the direction of a first click. */
 function columnsOf(view, choice) {
   const plain = (format) => (value) => el("td", {}, format(value));
+  // The bars make way for the analyst's measures.
+  const drawn = view.beside.length < 3;
   const withRange = (text, detail, ...range) => [
     el("td", {}, text, detail && el("small", { class: view.alone && "keep" }, detail)),
-    rangeCell(...range),
+    drawn && rangeCell(...range),
   ];
   const rank = {
-    key: "rank", title: "Mean rank", values: view.rank, best: 1, drawn: true,
+    key: "rank", title: "Mean rank", values: view.rank, best: 1, drawn,
     tip: "The mean of its ranks over the units; 1 is best. With its 95% bootstrap interval.",
     cell(value, row) {
       const interval = view.interval?.[row];
@@ -23,7 +25,7 @@ function columnsOf(view, choice) {
   if (view.margin) {
     const ends = view.mean.map((value, row) => [value - view.margin[row], value + view.margin[row]]);
     const span = extent(ends.flat());
-    mean.drawn = true;
+    mean.drawn = drawn;
     mean.cell = (value, row) =>
       withRange(show.score(value), `±${show.score(view.margin[row])}`, value, ends[row], span);
   }
@@ -163,7 +165,7 @@ function drawBoard(view, choice) {
   // On a narrow screen, bring the column that is sorted by out from behind the edge.
   const [box, header] = [byId("ranking").parentNode, byId(`sort-${column.key}`).parentNode];
   const beyond = header.getBoundingClientRect().right - box.getBoundingClientRect().right;
-  if (beyond > 0) box.scrollLeft += beyond;
+  if (beyond > 0 && column.key !== "place") box.scrollLeft += beyond;
 }
 
 byId("search").oninput = ({ target }) => choose({ q: target.value });

@@ -33,7 +33,7 @@ function lineChart(view, plot, lines, width) {
   return canvas(width, height, `${view.metric} against ${parameter}; the table below has the same`,
     parts,
     lines.map(({ name, mean, low, high }, number) => svg("g", { class: `series-${number + 1}` },
-      low && svg("polygon", { class: "band", points: [...points(low), ...points(high).reverse()].join(" ") }),
+      points(low).length > 0 && svg("polygon", { class: "band", points: [...points(low), ...points(high).reverse()].join(" ") }),
       svg("polyline", { points: points(mean).join(" ") }),
       mean.map((value, index) => value !== null && svg("circle", {
         cx: x(at[index]), cy: y(value), r: 3.5,
@@ -72,8 +72,8 @@ function heatMap(view, plot) {
     style: score !== null && `background:color-mix(in srgb,var(--better-fill) ${strength(score)}%,var(--faint))`,
   }, show.score(score));
   return [
-    scrolling(plot.title, el("table", { class: "heat" },
-      headerRow([`${plot.parameters[0]} ↓ ${plot.parameters[1]} →`, ...plot.values[1]]),
+    scrolling(plot.title, el("table", { class: "heat sweep" },
+      headerRow([`${plot.parameters[1]} →\n${plot.parameters[0]} ↓`, ...plot.values[1]]),
       el("tbody", {}, plot.cells.map((line, row) => el("tr", {},
         el("th", { scope: "row" }, plot.values[0][row]), line.map((score, column) => cell(score, row, column))))))),
     el("p", { class: "caption" }, `Mean ${view.metric}. Stronger blue is better, and the best cell is outlined.`),
@@ -81,14 +81,16 @@ function heatMap(view, plot) {
 }
 
 start(async () => {
-  const { view: choice, menus } = narrow(catalogue.views.filter(({ band }) => band === "all"));
+  // Generated sets are all of one family, which as a single unit would give no band.
+  const useful = ({ band, grouped, units }) => band === "all" && (units > 1 || !grouped);
+  const { view: choice, menus } = narrow(catalogue.views.filter(useful));
   const view = await load("board", choice);
   return () => {
     const others = ["", ...new Set(view.plots.flatMap(({ lines = [] }) => lines.slice(LINES_SHOWN).map(({ name }) => name)))];
     const extra = chosen("line", others);
     showMenus(menus, menu("line", "Add a pipeline", others, extra, { labels: { "": "None" }, wide: true }));
     showNotes(view.notes, choice, false, !view.plots.length && "No parameter has results for two values in this view.");
-    const width = Math.min(byId("plots").clientWidth - 40, 760);
+    const width = Math.min(Math.max(byId("plots").clientWidth - 40, 200), 760);
     fill("plots", view.plots.map((plot) => [
       el("h2", {}, breakable(plot.title)),
       plot.note && el("p", { class: "advice" }, plot.note),

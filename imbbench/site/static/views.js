@@ -100,7 +100,7 @@ function showMenus(...menus) {
     const select = byId(id);
     if (select.shownOptions !== JSON.stringify(options)) {
       select.shownOptions = JSON.stringify(options);
-      select.replaceChildren(...options.map(([each, text]) => el("option", { value: each }, text)));
+      select.replaceChildren(...options.map(([each, text]) => new Option(text, each)));
     }
     if (select.value !== value) select.value = value;
     select.onchange = () => choose({ ...also?.(select.value), [name]: select.value });
