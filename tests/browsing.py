@@ -36,7 +36,8 @@ def names(page):
     """The pipelines in the leaderboard's table, without their badges."""
     return page.locator("#ranking tbody th").evaluate_all(
         """cells => cells.map(cell => [...cell.childNodes]
-            .filter(node => !node.classList?.contains("badge")).map(node => node.textContent).join(""))"""
+            .filter(node => !node.classList?.contains("badge"))
+            .map(node => node.textContent).join(""))"""
     )
 
 
@@ -51,8 +52,8 @@ def in_sight(element):
     """Whether its middle is on the screen, with nothing over it."""
     return element.evaluate(
         """node => {
-            const box = node.getBoundingClientRect();
-            return node.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+            const {x, y, width, height} = node.getBoundingClientRect();
+            return node.contains(document.elementFromPoint(x + width / 2, y + height / 2));
         }"""
     )
 
