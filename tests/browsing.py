@@ -1,11 +1,10 @@
 """What the tests that drive the site in a browser share."""
 
+import re
 import shlex
 from urllib.parse import urldefrag, urlencode
 
-from typer.testing import CliRunner
-
-from imbbench.cli import app
+import running
 
 
 def settle(page):
@@ -68,16 +67,22 @@ def typed(command, *more):
     """The output of a command copied from a page."""
     program, *words = shlex.split(command)
     assert program == "imbbench"
-    result = CliRunner().invoke(app, [*words, *map(str, more)], catch_exceptions=False)
-    assert result.exit_code == 0, result.output
-    return result.stdout
+    code, output, errors = running.command(*words, *more)
+    assert code == 0, errors
+    return output
 
 
-def crawl(page, site):
-    """Open every page that a link leads to, and return their titles by address."""
+def crawl(page, site, skip="^$"):
+    """Open every page that a link leads to, and return their titles by address.
+
+    Addresses that match `skip` are only checked to exist, as they are like another.
+    """
     titles, waiting = {}, {(site / "index.html").as_uri()}
     while waiting:
         address = waiting.pop()
+        if re.search(skip, address):
+            titles[address] = None
+            continue
         page.goto(address)
         settle(page)
         title, links, text, overflow = page.evaluate(

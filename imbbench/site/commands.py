@@ -30,6 +30,16 @@ def compare_command(results: Results, source: Sequence[str], view: View) -> str:
     return shlex.join(words)
 
 
+def report_command(results: Results, name: str, spec: str) -> str:
+    """The command that writes one pipeline's report; empty for results that have no folder."""
+    if results.folder is None:
+        return ""
+    words = ["imbbench", "report", str(results.folder), "-o", "report.html", "--pipeline", spec]
+    if len(results.runs) == 1:
+        words += ["--run", str(results.runs[0].number)]
+    return shlex.join(words + ["--dataset", name] * (len(results.datasets) > 1))
+
+
 def dataset_commands(results: Results, name: str, specs: Sequence[str]) -> list[str]:
     """The commands that fit these pipelines on one data set again, with the same folds.
 

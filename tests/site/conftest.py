@@ -95,14 +95,25 @@ def browser():
         yield driver.chromium.launch(executable_path=chromium)
 
 
+@pytest.fixture(scope="session")
+def tab(browser, tmp_path_factory):
+    """One tab for all tests, since each new one starts a process; and what went wrong in it."""
+    page, faults = browser.new_page(), []
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    page.on("request", lambda sent: sent.url.startswith(("file:", "blob:")) or faults.append(sent))
+    blank = tmp_path_factory.mktemp("blank") / "blank.html"
+    blank.write_text("<!doctype html>", encoding="utf-8")
+    return page, faults, blank.as_uri()
+
+
 @pytest.fixture
-def page(browser):
-    """A tab whose test fails on any console error, dialog or request that leaves the disk."""
-    tab, faults = browser.new_page(), []
-    tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    tab.on("pageerror", lambda error: faults.append(error))
-    tab.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-    tab.on("request", lambda sent: sent.url.startswith(("file:", "blob:")) or faults.append(sent))
-    yield tab
-    tab.close()
+def page(tab):
+    """A blank tab whose test fails on any console error, dialog or request that leaves the disk."""
+    page, faults, blank = tab
+    page.goto(blank)
+    page.set_viewport_size({"width": 1280, "height": 720})
+    faults.clear()
+    yield page
     assert not faults

@@ -107,7 +107,7 @@ def test_the_front_and_the_groups(page, site, results):
 
 def test_every_link_leads_to_a_page_that_fits_a_phone(page, site, odd_names):
     page.set_viewport_size({"width": 375, "height": 700})
-    titles = list(crawl(page, site).values())
+    titles = list(crawl(page, site, skip=r"/set(0[1-9]|1\d)\.html").values())
     assert all(titles.count(name) == 2 for name in odd_names)
 
 

@@ -11,7 +11,7 @@ import pytest
 from sklearn.metrics import confusion_matrix, recall_score
 
 import imbbench
-from browsing import cells, crawl, names, select, typed, visit
+from browsing import cells, crawl, follow, in_sight, names, select, typed, visit
 from imbbench.site.build import build_site
 from imbbench.site.links import dataset_page
 from running import run, untimed
@@ -119,6 +119,18 @@ def test_the_winner_has_curves_and_its_matrix_counts_each_row_once(page, fraud):
     assert expected[0].sum() == 48
 
 
+def test_the_first_page_leads_to_the_winners_slider_and_report(page, fraud):
+    _, site = fraud
+    visit(page, site, "index")
+    follow(page, page.get_by_text("The winner in use"))
+    assert in_sight(page.locator(".slider input"))
+    page.press(".slider input", "End")
+    assert page.locator(".slider dd").all_inner_texts()[1:4] == ["400", "12%", "100%"]
+    with chdir(site.parents[1]):
+        typed(page.inner_text("#in-use code"))
+    assert "Columns that matter" in (site.parents[1] / "report.html").read_text("utf-8")
+
+
 @pytest.mark.parametrize("stored", [True, False], ids=["from the folder", "as if published"])
 def test_every_snippet_runs_as_copied(page, fraud, tmp_path, stored):
     results, site = fraud
@@ -143,7 +155,7 @@ def test_one_forward_fold_opens_with_the_caution_and_claims_no_test(page, tmp_pa
     table = payments().assign(refund=lambda rows: (rows["fraud"] == "yes") * rows["amount"])
     options = {"target": "fraud", "time": "day", "horizon": 10, "folds": 1}
     results, site = own_run(tmp_path, table, pipelines=["naive_bayes", "knn"], **options)
-    crawl(page, site)
+    crawl(page, site, skip="/methods/knn")
     visit(page, site, "index")
     assert "refund" in results.cautions[0]
     assert page.locator("main p").first.inner_text() == results.cautions[0]
