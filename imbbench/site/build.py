@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from importlib.resources import files
 from itertools import chain
 from pathlib import Path
@@ -53,6 +54,10 @@ def build_site(
     """
     folder, metric = Path(folder), chosen_metric(results, metric)
     source = source or ([str(results.folder)] if results.folder else [])
+    if results.folder is None:
+        # With a schema, snippets would call on a `results` variable that a page's reader lacks.
+        plain = {name: replace(info, schema="") for name, info in results.datasets.items()}
+        results = replace(results, datasets=plain)
     if len(results.table) and (results.table["status"] != "ok").all():
         pages = _all_failed(results)
     else:
