@@ -200,27 +200,6 @@ class _Levels:
         out[rows, places[rows]] = 1.0
 
 
-def one_hot_blocks(X: np.ndarray) -> list[range]:
-    """The one-hot blocks of preprocessed training rows, as column ranges from left to right.
-
-    A block is a run of 0/1 columns with exactly one 1 in every row. They are sought from the
-    right, where `Preprocessor` puts them, up to the first column that cannot belong to one.
-    """
-    blocks: list[range] = []
-    stop = X.shape[1]
-    covered = np.zeros(len(X), dtype=bool)
-    for start in reversed(range(X.shape[1])):
-        ones = X[:, start] == 1
-        if np.count_nonzero(X[:, start]) != np.count_nonzero(ones) or (covered & ones).any():
-            break
-        covered |= ones
-        if covered.all():
-            blocks.append(range(start, stop))
-            stop = start
-            covered[:] = False
-    return blocks[::-1]
-
-
 def _as_table(X: ArrayLike) -> pd.DataFrame:
     if isinstance(X, pd.DataFrame):
         return X
