@@ -9,7 +9,8 @@ from catboost import CatBoostClassifier
 from numpy.typing import ArrayLike
 from sklearn.dummy import DummyClassifier
 
-from imbbench.toolkit import Adaptation, Classifier, Seed, as_seed, checked_weights
+from imbbench.toolkit import Adaptation, Classifier, Seed, checked_weights
+from imbbench_methods.classifiers.settings import given_settings
 
 
 class CatBoost(Classifier):
@@ -60,9 +61,7 @@ class CatBoost(Classifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         rows, labels = self._start_fit(X, y)
-        settings = {name: value for name, value in self.get_params().items() if value is not None}
-        if self.random_state is not None:
-            settings["random_state"] = as_seed(self.random_state)
+        settings = given_settings(self)
         if all(len(pd.unique(column)) == 1 for column in rows.T):
             warnings.warn("every column is constant: the priors decide", Adaptation, stacklevel=2)
             self.model_ = DummyClassifier()

@@ -6,7 +6,8 @@ import numpy as np
 from lightgbm import LGBMClassifier
 from numpy.typing import ArrayLike
 
-from imbbench.toolkit import Classifier, Seed, as_seed, checked_weights
+from imbbench.toolkit import Classifier, Seed, checked_weights
+from imbbench_methods.classifiers.settings import given_settings
 
 
 class LightGBM(Classifier):
@@ -63,9 +64,7 @@ class LightGBM(Classifier):
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         rows, labels = self._start_fit(X, y)
-        settings = {name: value for name, value in self.get_params().items() if value is not None}
-        if self.random_state is not None:
-            settings["random_state"] = as_seed(self.random_state)
+        settings = given_settings(self)
         # Left to itself, it times two ways of summing and takes the faster, so reruns may differ.
         model = LGBMClassifier(**settings, verbose=-1, force_col_wise=True)
         weights = checked_weights(sample_weight, len(rows))

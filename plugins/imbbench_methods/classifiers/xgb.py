@@ -7,7 +7,8 @@ import numpy as np
 import xgboost
 from numpy.typing import ArrayLike
 
-from imbbench.toolkit import Classifier, Seed, as_seed, checked_weights, require_count
+from imbbench.toolkit import Classifier, Seed, checked_weights, require_count
+from imbbench_methods.classifiers.settings import given_settings
 
 # Above this many cells, the matrix that keeps only bin numbers saves more than it costs to set up.
 _LARGE = 1_000_000
@@ -115,8 +116,6 @@ class XGBoost(Classifier):
 
     def _settings(self) -> dict[str, Any]:
         require_count("n_estimators", self.n_estimators)
-        settings = {name: value for name, value in self.get_params().items() if value is not None}
+        settings = given_settings(self)
         del settings["n_estimators"]
-        if self.random_state is not None:
-            settings["random_state"] = as_seed(self.random_state)
         return {"objective": "binary:logistic", **settings}
