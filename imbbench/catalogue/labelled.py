@@ -34,11 +34,11 @@ def labelled(
             f"{name} is no classification task: its target {target} has {len(labels):,} "
             f"distinct value{'s' * (len(labels) != 1)}, not 2 to {MAX_CLASSES}"
         )
+    if len(labels) > 2:
+        return Dataset(name, X, y, "", classes=labels, **facts)
     # Of equally rare labels the last is positive, so 1 rather than 0.
-    rarest = len(labels) - 1 - int(np.bincount(y)[::-1].argmin())
-    if len(labels) == 2:
-        return Dataset(name, X, (y == rarest).astype(np.int64), labels[rarest], **facts)
-    return Dataset(name, X, y, labels[rarest], classes=labels, **facts)
+    rarer = int(2 * y.sum() <= len(y))
+    return Dataset(name, X, (y == rarer).astype(np.int64), labels[rarer], **facts)
 
 
 def numbered(X: np.ndarray, labels: np.ndarray) -> pd.DataFrame:

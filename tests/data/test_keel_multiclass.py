@@ -1,5 +1,6 @@
 import csv
 from functools import cache
+from itertools import product
 
 import numpy as np
 import pytest
@@ -8,8 +9,11 @@ import imbbench
 import imbbench_suites
 from imbbench.catalogue.download import Unavailable, zip_members
 from imbbench.data.table.formats.arff import read_arff
+from imbbench.plugins.loading import load_registry
 from imbbench.runner.planning.prepare import load
-from imbbench.runner.planning.selection import source_named
+from imbbench.runner.planning.selection import find_suite, source_named
+from imbbench.spec.needs import two_class_step
+from imbbench.spec.parse import parse
 from imbbench_suites.keel_folds import as_numbers, fold_tables, own_numbers
 from imbbench_suites.keel_names import MULTICLASS
 
@@ -83,3 +87,11 @@ def test_another_sets_files_are_refused(mirror, tmp_path, monkeypatch, name):
     with pytest.raises(imbbench.InputError, match=r"does not (partition|hold)") as caught:
         load(source_named(f"multiclass-{name}", REGISTRY), official=True)
     assert isinstance(caught.value.__cause__, Unavailable)
+
+
+@pytest.mark.parametrize("suite", ["keel-multiclass", "climb"])
+def test_grids_for_many_classes_hold_no_two_class_method(suite):
+    registry = load_registry(())
+    for entry in find_suite(suite, registry).grids["full"]:
+        for steps in product(entry.samplers or ["none"], entry.classifiers):
+            assert two_class_step(parse("+".join(steps), registry)) is None

@@ -30,7 +30,7 @@ def test_folks_accuracies_come_out_through_the_command_line(
         "run",
         *(f"--dataset={name}" for name in {*repaired, *as_filed}),
         *("--pipeline=naive_bayes", '--pipeline=svm(gamma="auto")', "--metric=accuracy"),
-        *("--folds=official", "--scale=none", "--no-site", "-j1", "--out", tmp_path),
+        *("--folds=official", "--scale=none", "-j1", "--out", tmp_path),
     )
     assert finished.returncode == 0, finished.stderr
     table = pd.read_csv(StringIO(cli("export", tmp_path).stdout))
