@@ -1,3 +1,4 @@
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from hashlib import sha256
@@ -132,3 +133,9 @@ def test_a_server_that_keeps_refusing_is_left_alone(server, remote, cache, error
     server.errors = [error] * 9
     assert cause in refusal(remote, cache)
     assert len(server.requests) == asked
+
+
+def test_a_terminal_shows_a_downloads_progress(remote, capsys, monkeypatch):
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    assert fetch(remote).read_bytes() == CONTENT
+    assert "100%" in capsys.readouterr().err
