@@ -24,11 +24,13 @@ def labelled(
     >>> dataset.positive, dataset.y.tolist()
     ('b', [0, 1, 0])
     """
-    X = _features(table.drop(columns=target))
+    features = table.copy(deep=False)
+    column = features.pop(target)
+    X = _features(features)
     if positive is not None:
-        y = (table[target] == positive).to_numpy(np.int64)
+        y = (column == positive).to_numpy(np.int64)
         return Dataset(name, X, y, str(positive), **facts)
-    y, labels = _classes(table[target])
+    y, labels = _classes(column)
     if not 2 <= len(labels) <= MAX_CLASSES:
         raise InputError(
             f"{name} is no classification task: its target {target} has {len(labels):,} "

@@ -66,7 +66,7 @@ def select(request: Request, suite: Suite, registry: Registry) -> list[Source]:
     tables = _own_sources([*suite.tables, *((table, request.table) for table in request.data)])
     narrows = bool(suite.datasets or suite.tables)
     listed = members_named(suite.datasets if narrows else request.datasets, registry)
-    names = [found.name for found in (*listed, *tables)]
+    names = [member.name for member in listed] + [table.name for table in tables]
     unwanted = set()
     if narrows and request.datasets:
         in_suite = names[: len(listed) + len(suite.tables)]
