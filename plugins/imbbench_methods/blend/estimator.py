@@ -35,7 +35,7 @@ warnings.filterwarnings("ignore", category=Choice)
 
 
 class AutoBlend(Classifier):
-    """Blends boosted trees, forests, an additive model and an SVM by their held-out scores.
+    """Blends boosted trees, extra trees, an additive model and an SVM by their held-out scores.
 
     It takes gaps and categories as they are, gives calibrated probabilities, and alerts above a
     tuned threshold. With more than two classes, it fits one blend for each against the rest.

@@ -37,9 +37,8 @@ class Settings:
     rate: float
     columns: int
     rows: float
-    cuts: int = 4
-    habit: float = 0.0
-    noise: float = 1.0
+    cuts: int
+    noise: float
     penalty: float = 1.0
 
 
@@ -97,11 +96,8 @@ class Booster:
         shifts = np.zeros(len(self.n_bins), np.int64)
         while (too_fine := (self.n_bins - 1) >> shifts > self.settings.cuts).any():
             shifts += too_fine
-        used = np.bincount(self.model.questions[..., 0].ravel(), minlength=len(self.n_bins))
-        appeal = (self.n_bins > 1) * (1 + self.settings.habit * used / max(used.mean(), 1))
-        # Those that finish an exponential race first are a weighted draw without replacement.
-        waits = self.rng.standard_exponential((n_trees, self.settings.depth, len(appeal)))
-        count = min(self.settings.columns, len(appeal))
-        columns = np.argpartition(-appeal / waits, count - 1, axis=2)[..., :count]
+        varied = np.flatnonzero(self.n_bins > 1) if self.n_bins.max() > 1 else np.zeros(1, np.int64)
+        orders = np.tile(varied, (n_trees, self.settings.depth, 1))
+        columns = self.rng.permuted(orders, axis=2, out=orders)[..., : self.settings.columns]
         offsets = self.rng.integers(256, size=columns.shape) % (1 << shifts)[columns]
         return np.stack([columns, self.n_bins[columns], shifts[columns], offsets], axis=-1)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,9 +11,8 @@ from imbbench.toolkit import Splits, rows_of
 from imbbench_methods.blend.columns import Coding
 from imbbench_methods.blend.smooth_members import additive, svm
 from imbbench_methods.blend.task import Member, Task, Trial, pieces
-from imbbench_methods.blend.tree_members import forest, leafwise_boosting, oblivious_boosting
+from imbbench_methods.blend.tree_members import extra_trees, leafwise_boosting, oblivious_boosting
 from imbbench_methods.blend.weights import Weighting, weigh
-from imbbench_methods.ensembles.forests import ExtraTrees, RandomForest
 
 
 @dataclass(frozen=True)
@@ -30,8 +28,7 @@ class Candidate:
 PORTFOLIO = {
     "oblivious boosting": Candidate(oblivious_boosting, prior=2.0),
     "lightgbm": Candidate(leafwise_boosting, least_rarer=100),
-    "random forest": Candidate(partial(forest, kind=RandomForest)),
-    "extra trees": Candidate(partial(forest, kind=ExtraTrees)),
+    "extra trees": Candidate(extra_trees),
     "additive": Candidate(additive),
     "svm": Candidate(svm, most_rows=20_000),
 }

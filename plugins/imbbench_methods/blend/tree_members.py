@@ -1,4 +1,4 @@
-"""The blend's tree members: two kinds of boosting, and two forests."""
+"""The blend's tree members: two kinds of boosting, and extra trees."""
 
 import math
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from imbbench_methods.blend.columns import Coded
 from imbbench_methods.blend.leafwise import LeafwiseBooster
 from imbbench_methods.blend.oblivious import Booster, Settings
 from imbbench_methods.blend.task import Sample, Task, Trial
-from imbbench_methods.ensembles.forests import RandomForest
+from imbbench_methods.ensembles.forests import ExtraTrees
 
 # The numbers of trees at which held-out rows are scored, at an effort of 1.
 _STAGES = (25, 50, 100, 150, 200, 300, 400, 550, 750, 1000, 1400, 2000)
@@ -22,11 +22,15 @@ def oblivious_boosting(task: Task, rng: np.random.Generator) -> Trial:
     """Oblivious trees of depth 6, which try few cuts in few columns on few rows."""
     samples = task.samples(250_000 * task.effort, rng)
     n_rows, n_columns = len(samples[-1].y), len(task.n_bins)
+    # With few examples the best cut is mostly luck, and more random trees do better.
+    scarce = task.n_rarer < 100
     settings = Settings(
         depth=6,
         rate=_rate(task),
         columns=max(2, round(min(n_columns / 2, 2.5 * math.sqrt(n_columns)))),
         rows=min(0.4, 16 / math.sqrt(n_rows)),
+        cuts=4 if scarce else 8,
+        noise=1.0 if scarce else 0.0,
     )
     boosters = [
         Booster(task.table.bins.take(sample.rows, axis=1), task.n_bins, sample.y, settings, rng)
@@ -49,7 +53,7 @@ def leafwise_boosting(task: Task, rng: np.random.Generator) -> Trial:
     return trial
 
 
-def forest(task: Task, rng: np.random.Generator, *, kind: type[RandomForest]) -> Trial:
+def extra_trees(task: Task, rng: np.random.Generator) -> Trial:
     """A forest shared out among the folds. Its leaves grow with the rarer class."""
     n_trees = task.effort * (300 if len(task.y) <= 2_000 else 150)
     samples = task.samples(50_000 * task.effort, rng)
@@ -57,7 +61,7 @@ def forest(task: Task, rng: np.random.Generator, *, kind: type[RandomForest]) ->
     for place, sample in enumerate(samples):
         sharing = len(task.splits) if place < len(task.splits) else 1
         n_rarer = int(np.bincount(sample.y).min())
-        unfitted = kind(
+        unfitted = ExtraTrees(
             n_estimators=max(10, round(n_trees / sharing)),
             criterion="entropy",
             min_samples_leaf=max(1, n_rarer // 200),
@@ -95,7 +99,7 @@ def _best_stage(
 
 @dataclass(frozen=True)
 class _Forest:
-    forest: RandomForest
+    forest: ExtraTrees
     floor: float
 
     def score(self, rows: Coded) -> np.ndarray:
