@@ -11,7 +11,7 @@ from imbbench.analysis.words import counted, listed, score_text, seconds_text
 from imbbench.store.results import Results
 
 # What counts as much faster: the first of these factors that any pipeline reaches.
-SPEEDUPS = (10, 2)
+SPEEDUPS = {10: "ten times", 2: "twice"}
 NO_EVIDENCE = "These results cannot say"
 
 
@@ -76,11 +76,12 @@ def when_time_is_short(results: Results, table: Standings) -> Answer:
     ]
     if quick and quick != near:
         reasons.append(
-            f"Of those at least {times} times as fast, {table.methods[quick]} ranks highest. "
+            f"Of those at least {SPEEDUPS[times]} as fast, {table.methods[quick]} ranks highest. "
             f"It {trade(quick)}"
         )
     if quick and not near:
-        return Answer(f"{table.methods[quick]}, at some risk", tuple(reasons))
+        catch = "at a price" if gain(table, quick, 0).sign < 0 else "at some risk"
+        return Answer(f"{table.methods[quick]}, {catch}", tuple(reasons))
     return Answer(table.methods[near or 0], tuple(reasons), names_pipeline=True)
 
 

@@ -31,7 +31,10 @@ def read_notes(results: Results) -> list[Note]:
         rows = results.failures().reindex(columns=[*_KEY, "traceback"]).fillna("")
         tracebacks = {tuple(key): text for *key, text in rows.to_numpy().tolist()}
     counts = noted.groupby(_KEY, sort=False, observed=True).size()
-    return [Note(*key, fits, tracebacks.get(key, "")) for key, fits in counts.to_dict().items()]
+    return [
+        Note(dataset, spec, status, text, fits, tracebacks.get((dataset, spec, status, text), ""))
+        for (dataset, spec, status, text), fits in counts.to_dict().items()
+    ]
 
 
 def causes(notes: Collection[Note]) -> list[Note]:

@@ -73,7 +73,7 @@ def _linked_spec(results: Results | None, spec: str, root: str) -> Markup:
 
 def _figure_cells(grid: Grid, headers: Sequence[str]) -> list[Markup]:
     """Each row's cells under these headers. A template's loop takes several times as long."""
-    rows = zip(*(map(escape, grid.columns[header]) for header in headers), strict=True)
+    rows = zip(*([escape(str(cell)) for cell in grid.columns[h]] for h in headers), strict=True)
     return [Markup(f"<td>{'</td><td>'.join(row)}</td>") for row in rows]
 
 

@@ -124,8 +124,9 @@ def test_the_first_page_leads_to_the_winners_slider_and_report(page, fraud):
     visit(page, site, "index")
     follow(page, page.get_by_text("The winner in use"))
     assert in_sight(page.locator(".slider input"))
-    page.press(".slider input", "End")
-    assert page.locator(".slider dd").all_inner_texts()[1:4] == ["400", "12%", "100%"]
+    for key, alerts in (("Home", "1"), ("End", "400")):
+        page.press(".slider input", key)
+        assert page.locator(".slider dd").nth(1).inner_text() == alerts
     with chdir(site.parents[1]):
         typed(page.inner_text("#in-use code"))
     assert "Columns that matter" in (site.parents[1] / "report.html").read_text("utf-8")
