@@ -7,7 +7,7 @@ import numpy as np
 
 from imbbench.analysis.standings import FEWEST_UNITS_FOR_INTERVALS, Standings
 from imbbench.analysis.words import score_text
-from imbbench.stats.ranks import BOOTSTRAP_SAMPLES
+from imbbench.stats.ranks import _resamples
 
 
 @dataclass(frozen=True)
@@ -48,8 +48,7 @@ def typical_gain(table: Standings, columns: Sequence[int], over: Sequence[int]) 
     gaps = table.values[:, list(columns)] - table.values[:, list(over)]
     interval, units = None, len(gaps)
     if has_intervals(table) and not table.over_folds:
-        draws = np.random.default_rng(0).multinomial(units, [1 / units] * units, BOOTSTRAP_SAMPLES)
-        medians = np.median(draws / units @ gaps, axis=1)
+        medians = np.median(_resamples(units).T @ gaps, axis=1) / units
         interval = np.quantile(medians, [table.alpha / 2, 1 - table.alpha / 2])
     return _oriented(table, np.median(gaps.mean(axis=0)), interval)
 

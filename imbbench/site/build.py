@@ -1,11 +1,8 @@
 """Turns results into the site."""
 
-import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from importlib.resources import files
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +23,7 @@ from imbbench.site.notes import causes, failures_by_pipeline, read_notes
 from imbbench.site.packing import data_file
 from imbbench.site.parameters import has_parameters
 from imbbench.site.templating import environment
-from imbbench.site.views import EVERYTHING, FEW_PIPELINES, View, all_views
+from imbbench.site.views import EVERYTHING, View, all_views
 from imbbench.store.results import Results
 
 type Files = Iterator[tuple[str, str]]
@@ -96,7 +93,10 @@ def _site_files(
         raise InputError(f"no pipeline has a complete {metric} result on any data set")
     views = list(all_views(results, tables))
     yield data_file("catalogue", payloads.catalogue(results, views, source))
-    yield from _view_files(results, tables, views, own)
+    for view in views:
+        yield data_file(f"board.{view.key}", payloads.board(results, tables, view, own))
+        if view.paired:
+            yield data_file(f"pairs.{view.key}", payloads.pairs(view))
 
     notes = read_notes(results)
     datasets = [describe_dataset(results, tables, name) for name in tables[metric].datasets]
@@ -127,23 +127,6 @@ def _site_files(
     ):
         for name, page in described.items():
             yield address_of(name), templates.get_template(template).render(root="../", page=page)
-
-
-def _view_files(
-    results: Results, tables: Mapping[str, Scores], views: Sequence[View], own: Collection[str]
-) -> Files:
-    def of_view(view: View) -> list[tuple[str, str]]:
-        board = data_file(f"board.{view.key}", payloads.board(results, tables, view, own))
-        if not view.paired:
-            return [board]
-        return [board, data_file(f"pairs.{view.key}", payloads.pairs(view))]
-
-    # With many pipelines the time goes to NumPy's sorts and sums, which threads can share.
-    threads = min(os.process_cpu_count() or 1, 4) if len(results.pipelines) > FEW_PIPELINES else 1
-    # The first alone, so that whatever is imported or loaded on first use is loaded once.
-    yield from of_view(views[0])
-    with ThreadPoolExecutor(threads) as pool:
-        yield from chain.from_iterable(pool.map(of_view, views[1:]))
 
 
 def _navigation(results: Results, datasets: Sequence[str], studies: bool) -> dict[str, str]:

@@ -19,8 +19,8 @@ from imbbench.stats.groups import pareto_front
 from imbbench.stats.ranks import win_rates
 from imbbench.store.results import Results
 
-# Enough for the whole percentages shown: the standard error is at most 0.8 points.
-BAYESIAN_SAMPLES = 4000
+# Enough for the whole percentages shown: the standard error is at most 1.1 points.
+BAYESIAN_SAMPLES = 2000
 CONTENDERS = 25
 
 
@@ -93,10 +93,11 @@ def pairs(view: View) -> Payload:
     # Sampling for every rival in every view would take most of a large site's time.
     everyone = view.featured and view.band == EVERYTHING
     rivals = np.arange(1, len(table.methods))[: None if everyone else CONTENDERS]
-    chances = None
+    chances = gaps = None
     if len(rivals) and len(table.values) > 1:
         sampled = table.duels(rivals, np.zeros_like(rivals))
         chances = table.probabilities(sampled, table.rope, BAYESIAN_SAMPLES)
+        gaps = table.difference_intervals(sampled) if has_intervals(table) else None
     return {
         **_tests(duels),
         "tooFew": table.too_few(len(duels.p)),
@@ -105,7 +106,7 @@ def pairs(view: View) -> Payload:
         "unitScores": table.values.T,
         "sets": _sets(table),
         "setScores": table.scores.means.T if table.grouped else None,
-        "bestGap": table.difference_intervals(table.against_best) if has_intervals(table) else None,
+        "bestGap": gaps,
         "rope": table.rope,
         "chances": chances,
         "overall": findings.overall(table) if ranked else None,
