@@ -3,6 +3,7 @@
 import csv
 import shutil
 import subprocess
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -11,6 +12,7 @@ import pytest
 from browsing import cells, download, follow, in_sight, names, select, settle, visit
 from imbbench.analysis.compare import compare
 from imbbench.site.build import build_site
+from imbbench.store.results import HeldOutScore
 from simulated_results import failing, simulate
 
 PHONE = {"width": 375, "height": 667}
@@ -183,3 +185,10 @@ def test_when_every_fit_fails_the_earlier_site_gives_way_to_the_causes(page, tmp
     visit(page, tmp_path, "index")
     assert page.inner_text("h1") == "Every fit failed"
     assert cells(page, "table")[0][:3] == ["out of memory", "failed", "10"]
+
+
+def test_scores_on_the_test_file_are_on_the_first_page(page, tmp_path):
+    scores = (HeldOutScore("set00", "knn", "f1", 0.5, 0.4, 0.6),)
+    build_site(replace(simulate({"knn": 0.5}, 1), held_out=scores), tmp_path)
+    visit(page, tmp_path, "index")
+    assert cells(page, "#held-out") == [["f1", "0.500 (0.400 to 0.600)"]]
