@@ -14,7 +14,7 @@ MAX_LEVELS = 32
 #: A level's share of positives is pulled towards the overall share, as if by this many rows.
 PRIOR_ROWS = 10
 
-# Keeps sums of squares finite, whatever the cells hold.
+# Keeps differences and quotients finite, whatever the cells hold.
 _LARGEST = 1e100
 
 
@@ -142,11 +142,11 @@ class _Scale:
     @classmethod
     def learn(cls, column: np.ndarray) -> Self:
         known = column[~np.isnan(column)].astype(float)
-        if not len(known) or known.min() == known.max():
+        if not len(known) or np.ptp(known) < 1 / _LARGEST:
             return cls()
         median = np.median(known)
         # Three median deviations are two standard deviations of a normal column.
-        width = 3 * np.median(np.abs(known[known != median] - median))
+        width = max(3 * np.median(np.abs(known[known != median] - median)), 1 / _LARGEST)
         values = cls(median, width, 0.0, 1.0).apply(column)
         # Standardising a rare mark would put its rows far from all others.
         is_mark = ((known == known.min()) | (known == known.max())).all()

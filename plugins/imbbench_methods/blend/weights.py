@@ -7,7 +7,7 @@ from scipy.linalg import cholesky, solve_triangular
 from scipy.optimize import nnls
 from scipy.special import expit, logit
 
-#: How hard weights are pulled to their prior: moving one by 0.36 must gain a unit of log-likelihood.
+#: The pull of the prior: moving a weight by 0.37 must gain one unit of log-likelihood.
 SHRINKAGE = 15.0
 
 # A member that looks useless on a few positives keeps its order, in case all of them do.
