@@ -49,7 +49,11 @@ def test_scikit_learns_estimator_checks(name):
     excused = {}
     if name in WEIGHTS_ARE_NOT_COPIES:
         excused["check_sample_weight_equivalence_on_dense_data"] = WEIGHTS_ARE_NOT_COPIES[name]
-    check_estimator(small(name), expected_failed_checks=excused)
+    model = small(name)
+    if hasattr(model, "booster"):
+        # The checks fit a hundred times, and two stages of two trees take every path.
+        model.set_params(n_estimators=2, n_rounds=2)
+    check_estimator(model, expected_failed_checks=excused)
 
 
 @pytest.mark.parametrize("name", [*NAMES, "gradient_boosting"])

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+import skops.io
 from imblearn.utils.estimator_checks import estimator_checks_generator
 from sklearn import config_context
 
@@ -75,6 +76,15 @@ def test_each_row_can_be_traced_to_the_input(name):
     np.testing.assert_array_equal(y_out[origins >= 0], y[origins[origins >= 0]])
     if name in ("smote_enn", "smote_tomek"):
         np.testing.assert_array_equal(origins >= 0, is_real)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_skops_saves_a_fitted_sampler(name):
+    fitted, (X, y) = sampler(name), blobs()
+    X_out = fitted.fit_resample(X, y)[0]
+    saved = skops.io.dumps(fitted)
+    loaded = skops.io.loads(saved, trusted=skops.io.get_untrusted_types(data=saved))
+    np.testing.assert_array_equal(loaded.fit_resample(X, y)[0], X_out)
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from scipy.linalg import solve_triangular
+from scipy.linalg.lapack import dtrtrs
 from scipy.stats import chi2
 
 _RIDGE = 1e-6
@@ -33,7 +33,8 @@ class Gaussian:
         mean = rows.mean(axis=0)
         centred, identity = rows - mean, np.eye(len(mean))
         root = np.linalg.cholesky(centred.T @ centred / len(rows) + _RIDGE * identity)
-        axes = solve_triangular(root, identity, lower=True, check_finite=False).T
+        # This is `solve_triangular`, whose checks take longer than it does on so small a matrix.
+        axes = dtrtrs(root.T, identity, trans=1)[0].T
         return cls(mean, axes, 2 * np.log(root.diagonal()).sum())
 
     def squared_distances(self, rows: np.ndarray) -> np.ndarray:

@@ -14,7 +14,7 @@ _SOURCES = hashlib.sha256(
 ).hexdigest()[:12]
 
 # Nothing calls these from C, and the wrapper for that would be a second copy to compile.
-_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Callable[..., Any], variant: str = "", **options: Any) -> Any:
@@ -27,7 +27,8 @@ def kernel(function: Callable[..., Any], variant: str = "", **options: Any) -> A
         variant: Tells apart the closures of one function, which then share no cache file.
     """
     function.__qualname__ = f"{function.__name__}_{variant}_{_SOURCES}"
-    compiled = njit(nogil=True, **_OPTIONS | {"_nrt": False} | options)(function)
+    options = _OPTIONS | {"nogil": True, "_nrt": False} | options
+    compiled = njit(**options)(function)
     # numba raises if it can write to no folder. Each process then compiles for itself.
     with suppress(RuntimeError):
         compiled.enable_caching()

@@ -8,9 +8,10 @@ numbers only and the estimate is close enough to round to the exact distance.
 from functools import partial
 
 import numpy as np
+from numba import uint64
 
 from imbbench_methods.kernels.compiling import helper, kernel
-from imbbench_methods.kernels.neighbour_leaves import Leaves
+from imbbench_methods.kernels.neighbour_leaves import LEAF_ROWS, Leaves
 
 SAFELY_BELOW = 1 - 1e-9
 _SINGLE_EPSILON = 2.0**-23
@@ -65,6 +66,7 @@ def scan(
     offsets = np.empty((len(queries), width), np.float32)
     to_centres = np.empty(len(queries))
     near = np.empty(len(queries), np.int64)
+    close = np.empty(LEAF_ROWS, np.int64)
     is_open = np.empty(len(queries), np.bool_)
     for query in range(len(queries)):
         is_open[query] = not only_mixed or _is_unsettled(neighbours, query, labels, label)
@@ -104,8 +106,12 @@ def scan(
                 # One more than k, since the query itself may be in the leaf.
                 enough = np.float32(_nth_least(bits, slot, k + 1) + slack)
                 limit = enough if enough < limit else limit
-            for member in range(size):
-                if estimates[slot, member] > limit or first + member == queries[query]:
+            n_close = 0
+            for member in range(uint64(size)):
+                close[uint64(n_close)] = member
+                n_close += estimates[slot, member] <= limit
+            for member in close[:n_close]:
+                if first + member == queries[query]:
                     continue
                 row = rows[first + member]
                 if distances[query, k - 1] == 0 and row > neighbours[query, k - 1]:
@@ -200,9 +206,14 @@ def _nth_least(bits: np.ndarray, slot: int, n: int) -> np.float32:
 def _insert(
     distances: np.ndarray, neighbours: np.ndarray, query: int, distance: float, row: int
 ) -> None:
-    for place in range(distances.shape[1]):
+    """Put a row in its place in a query's list, if it has one; the last row then drops out."""
+    last = place = distances.shape[1] - 1
+    while place >= 0:
         held, held_row = distances[query, place], neighbours[query, place]
-        ahead = (distance < held) | ((distance == held) & (row < held_row))
-        distances[query, place] = distance if ahead else held
-        neighbours[query, place] = row if ahead else held_row
-        distance, row = (held, held_row) if ahead else (distance, row)
+        if not ((distance < held) | ((distance == held) & (row < held_row))):
+            break
+        if place < last:
+            distances[query, place + 1], neighbours[query, place + 1] = held, held_row
+        place -= 1
+    if place < last:
+        distances[query, place + 1], neighbours[query, place + 1] = distance, row

@@ -32,14 +32,17 @@ from imbbench_methods.kernels.tree_nodes import (
     leaves_enough,
 )
 
+_THREE, _FOUR = np.uint64(3), np.uint64(4)
+_USUAL_RULES = Rules(min_rows=1, min_weight=0.0, limits_leaves=False, entropy=False)
+
 
 class ClassSpace(NamedTuple):
     """The scratch space of the searches here.
 
     Attributes:
         starts, totals: Where each class of the current node starts in its rows, and its weight.
-        buckets: One class's weight in each bucket, and all classes' rows; zero between searches.
-        sides: The other classes on both sides of each cut, as `joined` gives them.
+        buckets, counts: One class's weight in each bucket, and all classes' rows; zero when idle.
+        sides: The other classes on both sides of each cut: the four numbers that `joined` gives.
     """
 
     starts: Array
@@ -47,12 +50,13 @@ class ClassSpace(NamedTuple):
     bitmap: Array
     anchor_ranks: Array
     buckets: Array
+    counts: Array
     sides: Array
 
 
 def class_space(n_rows: int, per_tree: int, n_classes: int) -> ClassSpace:
     classes = np.empty(n_classes + 1, np.uint64), np.empty(n_classes)
-    cuts = np.zeros((2 * per_tree + 16, 2)), np.empty((per_tree + 16, 4))
+    cuts = *np.zeros((2, 2 * per_tree + 16)), np.empty(4 * (per_tree + 16))
     return ClassSpace(*classes, *bucket_space(n_rows, per_tree), *cuts)
 
 
@@ -119,12 +123,70 @@ def write_leaf(
 
 
 @helper
+def _pour(
+    work: Work, own: ClassSpace, column: Any, span: Any, layout: int, shift: Any, anchors: bool
+) -> Any:
+    """Add the weights of `rows[span]` to their slots; return their least and greatest rank."""
+    ranks, rows, weights = work.ranks, work.rows, work.weights
+    low, high = ~ZERO, ZERO
+    for i in range(span[0], span[1]):
+        rank = uint64(ranks[column, rows[i]])
+        bucket = bucket_of(rank, own.bitmap, layout)
+        own.buckets[(bucket + shift) >> shift] += weights[i]
+        low = rank if rank < low else low
+        high = rank if rank > high else high
+        if anchors:
+            own.anchor_ranks[bucket >> ONE] = rank
+    return low, high
+
+
+@helper
+def _held(sides: Array, slot: Any) -> Any:
+    at = _FOUR * slot
+    return sides[at], sides[at + ONE], sides[at + TWO], sides[at + _THREE]
+
+
+@helper
+def _add_class(buckets: Array, sides: Array, n_slots: Any, total: float, entropy: bool) -> None:
+    """Move a class's weights from the buckets to the two sides of each cut."""
+    left = 0.0
+    for slot in range(n_slots):
+        left += buckets[slot]
+        buckets[slot] = 0.0
+        held, at = joined(_held(sides, slot), left, total, entropy), _FOUR * slot
+        sides[at], sides[at + ONE], sides[at + TWO], sides[at + _THREE] = held
+
+
+@helper
+def _scan(own: ClassSpace, span: Any, shift: Any, node: Node, rules: Rules, least: float) -> Any:
+    """Add the largest class, and return the lowest impurity under `least` and its bucket."""
+    buckets, total, slack = own.buckets, own.totals[node.largest], SLACK * node.totals[0]
+    # Of cuts that tie but for rounding the first wins, so a weight of 2 acts as a repeated row.
+    lowest, best, to_beat = np.inf, span[0], least - slack
+    left = left_rows = 0.0
+    for bucket in range(span[0], span[1]):
+        left += buckets[bucket]
+        buckets[bucket] = 0.0
+        held = _held(own.sides, (bucket + shift) >> shift)
+        if rules.limits_leaves:
+            left_rows += own.counts[bucket]
+            own.counts[bucket] = 0.0
+            if not leaves_enough(left_rows, held[0] + left, node, rules):
+                continue
+        found = impurity_of(held, left, total, rules.entropy)
+        if found < to_beat:
+            lowest, best, to_beat = found, bucket, found - slack
+    buckets[span[1]] = own.counts[span[1]] = 0.0
+    return lowest, best
+
+
+@helper
 def best_cut_of_many(
     work: Work, own: ClassSpace, column: Any, node: Node, rules: Rules, state: Any, least: float
 ) -> Any:
     """The cut that leaves the least impurity, if that beats `least`."""
-    ranks, rows, weights = work.ranks, work.rows, work.weights
-    starts, totals, bitmap, anchor_ranks, buckets, sides = own
+    ranks, rows = work.ranks, work.rows
+    starts, totals, bitmap, anchor_ranks, buckets, counts, sides = own
     n_levels = uint64(work.levels[column])
     if n_levels <= TWO:
         return _given_cut(work, own, column, node, rules, n_levels - ONE, 0.0)
@@ -141,49 +203,33 @@ def best_cut_of_many(
         marked = ((start, gap_start), (gap_stop, stop))
         layout, n_anchors = mark_anchors(ranks, column, n_levels, rows, marked, node.size, bitmap)
         n_slots, shift = n_anchors + ONE, ONE
-    for slot in range(n_slots):
-        sides[slot, 0] = sides[slot, 1] = sides[slot, 2] = sides[slot, 3] = 0.0
-    first, last = ~ZERO, ZERO
+    for at in range(_FOUR * n_slots):
+        sides[at] = 0.0
+    low, high = ~ZERO, ZERO
     for turn in range(node.n_classes):
         # The largest class comes last, and stays in the buckets.
         is_last = turn == node.n_classes - 1
         place = node.largest if is_last else turn + (turn >= node.largest)
+        span = (starts[place], starts[place + 1])
         are_anchors = layout != BY_RANK and (mark_all or not is_last)
-        narrow = ZERO if is_last else shift
-        for i in range(starts[place], starts[place + 1]):
-            rank = uint64(ranks[column, rows[i]])
-            bucket = bucket_of(rank, bitmap, layout)
-            buckets[(bucket + narrow) >> narrow, 0] += weights[i]
-            first = bucket if bucket < first else first
-            last = bucket if bucket > last else last
-            if are_anchors:
-                anchor_ranks[bucket >> ONE] = rank
-            if mark_all:
-                buckets[bucket, 1] += 1.0
-        left, total = 0.0, totals[place]
-        for slot in range(ZERO if is_last else n_slots):
-            left += buckets[slot, 0]
-            buckets[slot, 0] = 0.0
-            held = (sides[slot, 0], sides[slot, 1], sides[slot, 2], sides[slot, 3])
-            held = joined(held, left, total, rules.entropy)
-            sides[slot, 0], sides[slot, 1], sides[slot, 2], sides[slot, 3] = held
-    # Of cuts that tie but for rounding the first wins, so a weight of 2 acts as a repeated row.
-    lowest, best, slack = np.inf, first, SLACK * node.totals[0]
-    to_beat = least - slack
-    left, left_rows, total = 0.0, 0.0, totals[node.largest]
-    for bucket in range(first, last):
-        slot = (bucket + shift) >> shift
-        left += buckets[bucket, 0]
-        left_rows += buckets[bucket, 1]
-        buckets[bucket, 0] = buckets[bucket, 1] = 0.0
-        held = (sides[slot, 0], sides[slot, 1], sides[slot, 2], sides[slot, 3])
-        if mark_all and not leaves_enough(left_rows, held[0] + left, node, rules):
-            continue
-        found = impurity_of(held, left, total, rules.entropy)
-        if found < to_beat:
-            lowest, best, to_beat = found, bucket, found - slack
-    buckets[last, 0] = buckets[last, 1] = 0.0
-    return first < last, lowest, finish_cut(bitmap, anchor_ranks, n_anchors, best), 0.0
+        found = _pour(work, own, column, span, layout, ZERO if is_last else shift, are_anchors)
+        low = found[0] if found[0] < low else low
+        high = found[1] if found[1] > high else high
+        if is_last:
+            break
+        # Here and below, a second call with constants gives the usual case a loop without tests.
+        if rules.entropy:
+            _add_class(buckets, sides, n_slots, totals[place], True)
+        else:
+            _add_class(buckets, sides, n_slots, totals[place], False)
+    for i in range(start, stop if mark_all else start):
+        counts[bucket_of(uint64(ranks[column, rows[i]]), bitmap, layout)] += 1.0
+    span = (bucket_of(low, bitmap, layout), bucket_of(high, bitmap, layout))
+    if mark_all or rules.entropy:
+        lowest, best = _scan(own, span, shift, node, rules, least)
+    else:
+        lowest, best = _scan(own, span, shift, node, _USUAL_RULES, least)
+    return low < high, lowest, finish_cut(bitmap, anchor_ranks, n_anchors, best), 0.0
 
 
 @helper

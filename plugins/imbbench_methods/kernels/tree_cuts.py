@@ -170,7 +170,7 @@ def draw_cut(keys: Any, state: Any) -> Any:
     threshold = lowest + (highest - lowest) * (np.int64(state >> uint64(11)) * 2.0**-53)
     threshold = threshold if threshold < highest else lowest
     nearest = np.float32(threshold)
-    return key_of(nearest) + uint64(nearest <= threshold), threshold
+    return key_of(nearest) + (ONE if nearest <= threshold else ZERO), threshold
 
 
 @helper

@@ -27,6 +27,7 @@ def descender(many: bool) -> Any:
 
     def add_leaf_values(trees: Any, columns: Array, space: Any, sums: Array) -> None:
         """Add to each row's sum the value of its leaf in every tree."""
+        # numba drops the dead branch of a bare `if many`, but not of one joined by `and`.
         links, numbers, sizes, classes, shares = trees
         rows, waiting = space
         for first in range(0, len(sums), _BLOCK):
@@ -81,8 +82,8 @@ def descender(many: bool) -> Any:
                     start, stop = waiting[n_waiting, 2], waiting[n_waiting, 3]
 
     # Declared, so that one compilation also takes a model that is mapped from a read-only file.
-    kinds = (types.uint32, 2), (types.float64, 2), (types.int64, 1), (types.uint32, 1)
-    trees = [types.Array(*kind, "C", readonly=True) for kind in (*kinds, (types.float64, 1))]
+    kinds = types.uint32[:, ::1], types.float64[:, ::1], types.int64[::1], types.uint32[::1]
+    trees = [kind.copy(readonly=True) for kind in (*kinds, types.float64[::1])]
     space = types.Tuple((types.uint32[:, ::1], types.uint64[:, ::1]))
     sums = types.Array(types.float64, 1 + many, "C")
     compiled = kernel(add_leaf_values, "many" if many else "two")

@@ -101,7 +101,7 @@ def grower(search: Callable[..., Any]) -> Any:
 
     def grow_trees(
         table: Any, sample: Any, settings: Any, seed: int, space: Any, own: Any, grown: Any
-    ) -> tuple[int, int]:
+    ) -> tuple[np.int64, np.int64]:
         """Fill `grown` as `trees.grow` describes; return the nodes and the leaves' entries."""
         ranks, values, levels, usual_ranks = table
         labels, row_weights, draws, merge_repeats, balance_classes = sample
@@ -170,6 +170,7 @@ def grower(search: Callable[..., Any]) -> Any:
                         low, high = cut - ONE - left_gap, cut + right_gap
                         threshold = values[column, low] / 2.0 + values[column, high] / 2.0
                     right_tag = tag
+                    # numba drops the dead branch of a bare `if walks`, but not of an `and`.
                     if walks:  # noqa: SIM102
                         # The larger child keeps the tag, so that few rows need a new one.
                         if size >= MANY_ROWS:

@@ -11,6 +11,7 @@ from typing import Protocol
 import numpy as np
 import torch
 from torch.nn import functional
+from torch.optim.adam import adam
 
 _LEAK = 0.2
 _BETAS = (0.5, 0.999)
@@ -63,26 +64,20 @@ def train(rows: np.ndarray, settings: Settings, rng: np.random.Generator) -> Net
     generator = _untrained([settings.noise_size, *hidden, data.shape[1]], rng)
     discriminator = _untrained([_PACK * data.shape[1], *hidden, 1], rng)
     average = Network([parameter.detach().clone() for parameter in generator.parameters])
-    generator_optimiser, discriminator_optimiser = (
-        torch.optim.Adam(network.parameters, pace * settings.learning_rate, _BETAS, fused=True)
-        for network, pace in ((generator, 1), (discriminator, _DISCRIMINATOR_PACE))
-    )
+    generator_optimiser, discriminator_optimiser = _Adam(generator), _Adam(discriminator)
     # softplus(-logit) is the loss of a pack that should pass as real, softplus(logit) of a fake.
     real_then_fake = torch.cat([-torch.ones(packs, 1), torch.ones(packs, 1)])
     for steps_left in range(settings.n_steps, 0, -1):
         cooling = min(1, steps_left / (_COOLING_SHARE * settings.n_steps))
-        generator_optimiser.param_groups[0]["lr"] = cooling * settings.learning_rate
         real = torch.from_numpy(data[rng.integers(len(data), size=_PACK * packs)]).view(packs, -1)
         fake = generator(generator.noise(_PACK * packs, rng))
         logits = discriminator(torch.cat([real, fake.detach().view(packs, -1)]))
-        _descend(
-            discriminator,
-            discriminator_optimiser,
-            functional.softplus(logits * real_then_fake).mean(),
-        )
+        confusion = functional.softplus(logits * real_then_fake).mean()
+        discriminator_optimiser.descend(confusion, _DISCRIMINATOR_PACE * settings.learning_rate)
         detection = functional.softplus(-discriminator(fake.view(packs, -1))).mean()
         drift = fake.mean(dim=0).square().mean()
-        _descend(generator, generator_optimiser, detection + _MEAN_PENALTY * drift)
+        loss = detection + _MEAN_PENALTY * drift
+        generator_optimiser.descend(loss, cooling * settings.learning_rate)
         with torch.no_grad():
             for mean, parameter in zip(average.parameters, generator.parameters, strict=True):
                 mean.lerp_(parameter, 1 - _AVERAGE_DECAY)
@@ -98,8 +93,31 @@ def _untrained(sizes: list[int], rng: np.random.Generator) -> Network:
     return Network([torch.tensor(v, dtype=torch.float32, requires_grad=True) for v in values])
 
 
-def _descend(network: Network, optimiser: torch.optim.Optimizer, loss: torch.Tensor) -> None:
-    gradients = torch.autograd.grad(loss, network.parameters)
-    for parameter, gradient in zip(network.parameters, gradients, strict=True):
-        parameter.grad = gradient
-    optimiser.step()
+class _Adam:
+    """The state of PyTorch's functional Adam. Its optimiser class takes seconds to import."""
+
+    def __init__(self, network: Network) -> None:
+        self._parameters = network.parameters
+        self._means = [torch.zeros_like(each) for each in network.parameters]
+        self._squares = [torch.zeros_like(each) for each in network.parameters]
+        self._steps = [torch.zeros(()) for _ in network.parameters]
+
+    def descend(self, loss: torch.Tensor, learning_rate: float) -> None:
+        gradients = list(torch.autograd.grad(loss, self._parameters))
+        with torch.no_grad():
+            adam(
+                self._parameters,
+                gradients,
+                self._means,
+                self._squares,
+                [],
+                self._steps,
+                fused=True,
+                amsgrad=False,
+                beta1=_BETAS[0],
+                beta2=_BETAS[1],
+                lr=learning_rate,
+                weight_decay=0,
+                eps=1e-8,
+                maximize=False,
+            )
