@@ -10,25 +10,40 @@ import pandas as pd
 import pytest
 
 import imbbench
+from imbbench.plugins.loading import load_registry
 from imbbench.runner.planning.sources import version_of
+from imbbench.spec.factories import missing_requirement
 from running import KEY, run
 
 FOLDER = Path(imbbench_results.__file__).parent
 FILES = sorted(path.relative_to(FOLDER).as_posix() for path in FOLDER.rglob("*.sqlite.xz"))
+BOOSTERS = {
+    "xgboost": {"xgboost", "xbc", "bcascade", "bs_bc"},
+    "lightgbm": {"lightgbm", "auto_blend"},
+    "catboost": {"catboost"},
+}
 SMALL, QUICK_SECONDS = 400, 1.5
 # Boosting and GAN training magnify the last bits of a sum, which differ between processors.
 DELICATE = re.compile(r"\.(boosting|cascade|gan):|EasyEnsemble")
+
+
+def comparable(known):
+    """The pipelines that can run here, with the boosting library that they were published with."""
+    recorded, methods = known.runs[-1].versions, load_registry().methods
+    changed = {name for name, method in methods.items() if missing_requirement(method)}
+    for library, users in BOOSTERS.items():
+        changed |= users if version_of(library) != recorded.get(library) else set()
+    return [spec for spec, info in known.pipelines.items() if not changed & set(info.methods)]
 
 
 def sample(name, known):
     """Every pipeline on a small data set or, where there is none, two quick ones on a large."""
     rng = random.Random(name)
     if small := sorted(name for name, info in known.datasets.items() if info.rows < SMALL):
-        return rng.choice(small), list(known.pipelines)
+        return rng.choice(small), comparable(known)
     dataset = rng.choice(sorted(known.datasets))
-    table = known.table[
-        (known.table["dataset"] == dataset) & (known.table["pipeline"] != "constant")
-    ]
+    specs = set(comparable(known)) - {"constant"}
+    table = known.table[(known.table["dataset"] == dataset) & known.table["pipeline"].isin(specs)]
     seconds = table.groupby("pipeline")["fit_seconds"].mean().sort_values()
     quick = seconds.index[: max(2, (seconds < QUICK_SECONDS).sum())]
     return dataset, rng.sample(sorted(quick), 2)
@@ -38,7 +53,7 @@ def recomputed(name, out, has_mirror):
     """A sample of one file's results beside fresh ones; None if its data cannot be had."""
     known = imbbench.load(FOLDER / name)
     recorded = known.runs[-1].versions
-    for library in ("scikit-learn", "imbalanced-learn", "xgboost", "numpy"):
+    for library in ("scikit-learn", "imbalanced-learn"):
         if version_of(library) != recorded[library]:
             pytest.skip(f"the results were published with {library} {recorded[library]}")
     dataset, pipelines = sample(name, known)
