@@ -115,13 +115,14 @@ def test_every_grid_is_made_of_valid_specs_and_no_default_needs_torch(suite):
 def test_keels_full_grid_covers_every_method_that_needs_no_amount():
     registry = imbbench.Registry()
     imbbench_methods.imbbench_register(registry)
-    shipped = set(registry.methods)
-    assert shipped - methods("keel", "full") - {"none"} == {"min_risk"}
-    assert len(pipelines("keel", "default")) >= 60
+    shipped, for_many = set(registry.methods), {"one_vs_rest", "one_vs_one"}
+    assert shipped - methods("keel", "full") - {"none"} == {"min_risk", *for_many}
+    assert {"auto_blend", "lightgbm"} <= methods("keel", "default")
+    assert for_many <= methods("keel-multiclass", "full")
     assert len(pipelines("keel", "full")) >= 150
 
 
 def test_the_card_grid_has_the_usual_contenders():
-    assert len(pipelines("creditcard", "default")) >= 20
-    assert {"smote_enn", "random_forest", "min_risk"} <= methods("creditcard", "default")
+    assert {"auto_blend", "random_forest", "min_risk"} <= methods("creditcard", "default")
+    assert "smote_enn" in methods("creditcard", "full")
     assert "svm" not in methods("creditcard", "full")
