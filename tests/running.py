@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 from collections import namedtuple
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
 from unittest.mock import patch
 
@@ -17,7 +17,7 @@ from imbbench.cli import main
 PLUGINS = Path(__file__).parent / "plugins"
 COMMAND = [sys.executable, "-m", "imbbench"]
 KEY = ["dataset", "pipeline", "repeat", "fold"]
-Ended = namedtuple("Ended", "code out err")
+Ended = namedtuple("Ended", "returncode stdout stderr")
 
 
 def run(out, **options):
@@ -33,12 +33,13 @@ def cli(*arguments, **options):
     )
 
 
-def command(*arguments):
-    """The command line's exit code and output, without the time that a new process takes."""
+def command(*arguments, cwd="."):
+    """As `cli`, but in this process, which saves the seconds that a new one takes to start."""
     out, err = (io.TextIOWrapper(io.BytesIO(), write_through=True) for _ in range(2))
     with (
         patch.object(sys, "argv", ["imbbench", *map(str, arguments)]),
         patch("signal.signal"),
+        chdir(cwd),
         redirect_stdout(out),
         redirect_stderr(err),
         pytest.raises(SystemExit) as stopped,

@@ -19,6 +19,7 @@ from imbbench.store.results import (
 )
 
 FOLDS = 5
+ROLES = {"threshold": "tuned_threshold", "tuning": "tuned"}
 CONSTANT_SCORE = 0.1
 KINDS = {"pca": "features", "smote": "sampler", "enn": "sampler", "forest": "ensemble"}
 ROLES = {"tuned_threshold": "threshold", "constant": "baseline"}
@@ -79,7 +80,18 @@ def simulate(
             for name in names
         },
         metrics=METRICS,
-        runs=(RunInfo(1, "2026-01-01", "imbbench run", protocol, "average_precision", "pc", {}),),
+        runs=(
+            RunInfo(
+                1,
+                "2026-01-01",
+                "imbbench run",
+                protocol,
+                "average_precision",
+                "pc",
+                {},
+                roles=ROLES,
+            ),
+        ),
         scores=_scores,
         failures=pd.DataFrame,
     )

@@ -92,7 +92,7 @@ def compare(
             other.metric: table.beside(other)
             for other in (analyst_tables(tables, table.scores) if whole else ())
         },
-        sweeps=tuple(sweeps(table, results.pipelines)) if results and whole else (),
+        sweeps=tuple(sweeps(table, results)) if results and whole else (),
     )
 
 

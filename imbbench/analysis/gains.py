@@ -7,7 +7,7 @@ import numpy as np
 
 from imbbench.analysis.standings import FEWEST_UNITS_FOR_INTERVALS, Standings
 from imbbench.analysis.words import score_text
-from imbbench.stats.ranks import _resamples
+from imbbench.stats.ranks import resamples
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,7 @@ def typical_gain(table: Standings, columns: Sequence[int], over: Sequence[int]) 
     gaps = table.values[:, list(columns)] - table.values[:, list(over)]
     interval, units = None, len(gaps)
     if has_intervals(table) and not table.over_folds:
-        medians = np.median(_resamples(units).T @ gaps, axis=1) / units
+        medians = np.median(resamples(units).T @ gaps, axis=1) / units
         interval = np.quantile(medians, [table.alpha / 2, 1 - table.alpha / 2])
     return _oriented(table, np.median(gaps.mean(axis=0)), interval)
 

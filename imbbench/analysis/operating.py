@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from scipy.special import stdtrit
@@ -62,7 +63,9 @@ def held_out(results: Results, dataset: str, spec: str) -> HeldOut | None:
     cost = results.runs[-1].cost
     folds = [replace(scored, costs=Costs.parse(cost) if cost else None) for _, scored in outputs]
     arrays = ["labels", "scores", "predictions"] + ["amounts"] * (folds[0].amounts is not None)
-    joined = {name: np.concatenate([getattr(fold, name) for fold in folds]) for name in arrays}
+    joined: dict[str, Any] = {
+        name: np.concatenate([getattr(fold, name) for fold in folds]) for name in arrays
+    }
     repeats = len({test.repeat for test, _ in outputs})
     return HeldOut(folds, replace(folds[0], **joined), repeats)
 

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from imbbench.analysis import roles
 from imbbench.analysis.blocks import Block, Code
 from imbbench.analysis.scores import TIME
 from imbbench.analysis.standings import Standings
 from imbbench.analysis.words import listed, score_text
 from imbbench.metrics.info import DEFAULT_METRIC
 from imbbench.stats.ttest import margin
-from imbbench.store.results import PipelineInfo
+from imbbench.store.results import PipelineInfo, Results
 
 BAND = (
     "The band is a 95% interval for how each value compares with the others: what makes one "
@@ -62,11 +61,11 @@ class Sweep:
         return ", ".join([self.spec, *(f"{name}={value}" for name, value in self.fixed)])
 
 
-def sweeps(table: Standings, pipelines: Mapping[str, PipelineInfo]) -> list[Sweep]:
+def sweeps(table: Standings, results: Results) -> list[Sweep]:
     """The sweeps among the ranked pipelines, in the order of their best-ranked members."""
     families: dict[tuple[str, ...], dict[int, dict[str, str]]] = {}
     for column in np.flatnonzero(~table.always_failed).tolist():
-        info = pipelines.get(table.methods[column])
+        info = results.pipelines.get(table.methods[column])
         if info and info.swept:
             families.setdefault((info.sweep, *dict(info.swept)), {})[column] = dict(info.swept)
     found = []
@@ -79,7 +78,7 @@ def sweeps(table: Standings, pipelines: Mapping[str, PipelineInfo]) -> list[Swee
             slices.setdefault(fixed, {})[column] = setting
         for fixed, members in slices.items():
             if axes and len(members) > 1:
-                found.append(_sweep(table, pipelines, spec, axes, fixed, members))
+                found.append(_sweep(table, results, spec, axes, fixed, members))
     return found
 
 
@@ -93,7 +92,7 @@ def number(text: str) -> float | None:
 
 def _sweep(
     table: Standings,
-    pipelines: Mapping[str, PipelineInfo],
+    results: Results,
     spec: str,
     axes: tuple[str, ...],
     fixed: tuple[tuple[str, str], ...],
@@ -127,9 +126,9 @@ def _sweep(
     )
     space = {**dict(zip(axes, values, strict=True)), **{name: (text,) for name, text in fixed}}
     offer, metric = "", table.scores.metric
-    if metric != TIME and (search := roles.installed("tuning")):
+    if metric != TIME and (search := results.runs[-1].roles.get("tuning")):
         scoring = f', scoring="{metric}"' * (metric != DEFAULT_METRIC)
-        offer = f"{search}({spec}{scoring}{_space(pipelines[specs[best]], space)})"
+        offer = f"{search}({spec}{scoring}{_space(results.pipelines[specs[best]], space)})"
         warning += " For a fair score, run the pipeline that chooses within each training fold:"
     band = (means - margins, means + margins)
     return Sweep(spec, axes, values, fixed, specs, means, *band, best, warning, offer)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from imbbench.analysis import baseline, effects, findings, formats, roles
+from imbbench.analysis import baseline, effects, findings, formats
 from imbbench.analysis.blocks import Block, Code, Grid, Line
 from imbbench.analysis.scores import Scores, analyst_tables, chosen_metric, read_scores
 from imbbench.analysis.snippets import fitting_code, fitting_command
@@ -47,7 +47,7 @@ def _blocks(
     yield from _top_rows(table, tables, shown)
     yield findings.finding(table)
     yield from advice(results, tables, table)
-    for sweep in sweeps(table, results.pipelines)[:_MOST_SWEEPS_TOLD]:
+    for sweep in sweeps(table, results)[:_MOST_SWEEPS_TOLD]:
         yield from sweep.blocks
     yield from table.scores.notes
     if held_out := baseline.held_out_grid(results):
@@ -136,7 +136,7 @@ def _resampling(results: Results, tables: Mapping[str, Scores], table: Standings
         return None
     infos = [results.pipelines[table.methods[at]] for at in np.flatnonzero(table.fittable)]
     resampled = [info for info in infos if info.sampler != "none"]
-    if not resampled or not (wrapper := roles.installed("threshold")):
+    if not resampled or not (wrapper := results.runs[-1].roles.get("threshold")):
         return None
     missing = f"{wrapper}({resampled[0].base})"
     if missing in results.pipelines:

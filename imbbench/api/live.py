@@ -21,7 +21,7 @@ def with_live_objects(options: Mapping[str, Any]) -> dict[str, Any]:
             raise InputError("give both X and y, or else data and its target")
         options["data"], options["target"] = _table(options.pop("X"), options.pop("y"))
         if isinstance(test := options.get("test"), tuple):
-            options["test"] = _table(*test, label=options["target"])[0]
+            options["test"] = _table(test[0], test[1], options["target"])[0]
     if isinstance(pipelines := options.get("pipelines", ()), Mapping):
         options["pipelines"] = [live.pipeline(item, name) for name, item in pipelines.items()]
         if options.get("baseline") in list(pipelines):

@@ -27,7 +27,7 @@ class Results(results.Results):
     @classmethod
     def of(cls, stored: results.Results, request: Request | None = None) -> Self:
         return cls(
-            **{f.name: getattr(stored, f.name) for f in fields(stored)} | {"request": request}
+            **{f.name: getattr(stored, f.name) for f in fields(results.Results)}, request=request
         )
 
     def fit(

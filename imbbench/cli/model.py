@@ -103,8 +103,16 @@ def report(
     plugins: Plugins = None,
 ) -> None:
     """Write one HTML page on the winner, for a manager or a reviewer."""
-    choices = {"pipeline": pipeline, "dataset": dataset, "operate_at": operate_at}
-    print(f"Report: {imbbench.report(folder, output, **choices, run=run, plugins=plugins or ())}")
+    path = imbbench.report(
+        folder,
+        output,
+        pipeline=pipeline,
+        dataset=dataset,
+        operate_at=operate_at,
+        run=run,
+        plugins=plugins or (),
+    )
+    print(f"Report: {path}")
 
 
 def _load(path: Path, plugins: list | None, trust: list[str] | None) -> Model:

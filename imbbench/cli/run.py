@@ -187,5 +187,6 @@ def _close(finished: Finished, request: Request) -> None:
         folder = shlex.quote(str(request.out))
         print(f"To add the folder's earlier results to the site: imbbench leaderboard {folder}")
     if finished.config:
-        print(f"To repeat: imbbench run --config {shlex.quote(str(finished.config))}")
+        config = shlex.quote(str(finished.config))
+        print(f"To repeat: imbbench run --config {config}", file=sys.stderr)
     print(f"Site: {finished.index}")

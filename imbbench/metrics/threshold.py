@@ -72,7 +72,7 @@ def _at_each_level(metric: Metric, scored: Scored, places: np.ndarray) -> np.nda
     if reads != "curve" and len(tried) > MAX_TRIED:
         tried = tried[np.linspace(0, len(tried) - 1, MAX_TRIED).astype(int)]
     values = np.full(len(hits), np.nan)
-    values[tried] = list(map(value, tried))
+    values[tried] = list(map(value, tried.tolist()))
     if reads == "rows" and len(tried) > 1 and len(set(values[tried])) == 1:
         # It ignores the predictions, so it is a metric of scores.
         for level in tried:

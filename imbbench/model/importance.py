@@ -57,9 +57,9 @@ def importances(
     for name, column in X.items():
         shuffled = stacked.assign(**{str(name): column.array[orders]})
         outputs = list(zip(*(np.split(part, shuffles) for part in score(shuffled)), strict=True))
-        importance = np.mean([intact[0] - values(*output, parts[:1])[0] for output in outputs])
+        importance = np.mean([intact[0] - values(s, p, parts[:1])[0] for s, p in outputs])
         # One shuffle is noisier than their mean, so this errs on the wide side.
-        left_out = intact[1:] - values(*outputs[0], parts[1:])
+        left_out = intact[1:] - values(outputs[0][0], outputs[0][1], parts[1:])
         margin = stdtrit(count - 1, 0.975) * np.sqrt((count - 1) * left_out.var())
         found.append((name, importance, importance - margin, importance + margin))
     table = pd.DataFrame(found, columns=["column", "importance", "low", "high"])

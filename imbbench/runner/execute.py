@@ -161,6 +161,8 @@ def _deserves_trial(step: Step) -> bool:
 def record_run(plan: Plan, writer: Writer) -> RunRecord:
     built_in = [info for name, info in METRICS.items() if name != "savings"]
     info = describe_run(plan.request, plan.data[0].repeats, plan.code, plan.baseline)
+    methods = reversed(plan.registry.methods.values())
+    info = replace(info, roles={method.role: method.name for method in methods if method.role})
     if info.options and plan.grid:
         # A later version's grid may differ.
         options = {name: value for name, value in info.options.items() if name != "grid"}

@@ -40,7 +40,8 @@ def scores(
     draws = resampled(list(models.values()), metrics, data.test_groups, plan.request.seed)
     rows = [(spec, "", values[at], draws[:, at]) for at, spec in enumerate(models)]
     if len(models) == 2:
-        rows.append((*models, values[0] - values[1], draws[:, 0] - draws[:, 1]))
+        first, second = models
+        rows.append((first, second, values[0] - values[1], draws[:, 0] - draws[:, 1]))
     return [
         HeldOutScore(data.info.name, spec, metric.name, value, low, high, against)
         for spec, against, found, drawn in rows

@@ -95,7 +95,7 @@ def _slider(output: HeldOut, decision: tuple[float | None, str] | None) -> Slide
         shares = hits / alerts, hits / curve.positives, (alerts - hits) / negatives
         step = [f"{pooled.scores[order[alerts - 1]]:.4g}", f"{math.ceil(alerts / repeats):,}"]
         step += [f"{100 * share:.3g}%" for share in shares]
-        steps.append(step if saved is None else [*step, f"{saved[alerts - 1] / repeats:,.0f}"])
+        steps.append(step if saved is None else [*step, f"{saved[alerts - 1] / repeats:z,.0f}"])
     return Slider(labels, steps, int(np.searchsorted(curve.alerts[places], chosen)), rule)
 
 

@@ -17,7 +17,7 @@ def has_parameters(results: Results) -> bool:
 
 def plots(results: Results, table: Standings) -> list[Payload]:
     """Each has `lines` over the values of one parameter, or `cells` over those of two."""
-    return [*map(_sweep_plot, sweeps(table, results.pipelines)), *_series_plots(results, table)]
+    return [*map(_sweep_plot, sweeps(table, results)), *_series_plots(results, table)]
 
 
 def _sweep_plot(sweep: Sweep) -> Payload:

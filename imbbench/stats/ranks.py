@@ -53,13 +53,13 @@ def win_rates(mean_ranks: np.ndarray) -> np.ndarray:
 
 def mean_intervals(table: np.ndarray, alpha: float = 0.05) -> np.ndarray:
     """Percentile bootstrap intervals for the columns' means, as a (low, high) row a column."""
-    means = np.sort(table.T @ _resamples(len(table)), axis=1) / len(table)
+    means = np.sort(table.T @ resamples(len(table)), axis=1) / len(table)
     tail = int(BOOTSTRAP_SAMPLES * alpha / 2)
     return means[:, [tail, -tail - 1]]
 
 
 @lru_cache(maxsize=8)
-def _resamples(units: int) -> np.ndarray:
+def resamples(units: int) -> np.ndarray:
     """How often each unit is drawn in each sample; seeded, so that a table has one answer."""
     draws = np.random.default_rng(0).multinomial(units, [1 / units] * units, BOOTSTRAP_SAMPLES)
     return draws.T.astype(float)

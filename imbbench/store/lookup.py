@@ -55,7 +55,8 @@ def output(connection: sqlite3.Connection, test: TestRows, pipeline_id: int) -> 
     ).fetchone()
     if found is None:
         return None
-    scores, predictions = np.frombuffer(found[0], SCORE_TYPE), np.frombuffer(found[1], LABEL_TYPE)
+    scores: np.ndarray = np.frombuffer(found[0], SCORE_TYPE)
+    predictions = np.frombuffer(found[1], LABEL_TYPE)
     if len(test.shares) == 2:
         predictions = np.unpackbits(predictions, count=len(scores))
     else:

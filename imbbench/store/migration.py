@@ -30,5 +30,6 @@ def upgrade_records(records: Sequence[dict[str, Any]]) -> None:
     blocks = any("time block" in info["split"] for record in old for info in record["datasets"])
     for record in old:
         record["info"]["protocol"]["time_folds"] = "blocks" if blocks else "forward"
+        record["info"]["roles"] = {role: name for name, role in _ROLES.items()}
         for method in record["methods"]:
             method["role"] = _ROLES.get(method["name"], "")

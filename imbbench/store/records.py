@@ -37,12 +37,13 @@ class RunRecord:
     @classmethod
     def of(cls, fields: dict[str, Any]) -> Self:
         """From parsed JSON."""
-        lists = {
+        parts: dict[str, Any] = {
             name: [kind(**{k: _frozen(v) for k, v in item.items()}) for item in fields[name]]
             for name, kind in _LISTS.items()
             if name in fields
         }
-        return cls(**fields | lists | {"info": RunInfo(**fields["info"])})
+        parts["info"] = RunInfo(**fields["info"])
+        return cls(**fields | parts)
 
 
 def _frozen(value: Any) -> Any:

@@ -133,6 +133,7 @@ class RunInfo:
         baseline: The spec of what is in use now, if the run named it.
         cost: `--cost` as it was typed.
         options: The keywords of `imbbench.run` that repeat it, with paths from the results folder.
+        roles: For each role, the first registered method that has it, for advice on what to run.
     """
 
     number: int
@@ -145,6 +146,7 @@ class RunInfo:
     baseline: str = ""
     cost: str = ""
     options: Mapping[str, Any] = field(default_factory=dict)
+    roles: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

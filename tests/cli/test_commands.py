@@ -49,7 +49,7 @@ def test_every_export_format_holds_the_same_numbers(quick, command):
     _, out = quick
     table = imbbench.load(out).table
     readers = {
-        "csv": lambda file: pd.read_csv(file, float_precision="round_trip"),
+        "csv": lambda file: pd.read_csv(file),
         "json": lambda file: pd.DataFrame(json.load(file)),
         "parquet": pd.read_parquet,
     }

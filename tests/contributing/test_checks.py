@@ -15,7 +15,7 @@ from imbbench.plugins.loading import load_registry
 from imbbench.plugins.scaffold import write_plugin
 from imbbench.spec.factories import missing_requirement
 from imbbench.testing import CHECKS, assert_conforms, run_checks
-from running import cli
+from running import command
 
 METHODS = load_registry().methods
 EXAMPLE = Path(__file__).parents[2] / "plugins" / "example"
@@ -102,7 +102,7 @@ def test_every_built_in_passes(name):
 
 
 def test_the_command_fails_with_the_fix():
-    done = cli("plugin", "check", "imblearn.over_sampling.SMOTE")
+    done = command("plugin", "check", "imblearn.over_sampling.SMOTE")
     assert done.returncode == 1
     assert "FAILED  tiny_minority" in done.stdout
     assert "Shrink neighbour" in done.stdout

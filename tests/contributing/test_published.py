@@ -12,7 +12,7 @@ import imbbench
 from imbbench.api import published
 from imbbench.plugins.loading import load_registry
 from imbbench_suites import keel
-from running import cli, run
+from running import command, run
 
 REGISTRY = load_registry()
 NEWCOMER = "smote(k_neighbors=2)+naive_bayes"
@@ -26,7 +26,7 @@ def known():
 @pytest.fixture(scope="module")
 def newcomer(tmp_path_factory):
     out = tmp_path_factory.mktemp("newcomer")
-    return cli(
+    return command(
         "run", "--suite=quick", "--pipeline", NEWCOMER, "--with-published", "--out", out
     ), out
 
@@ -66,7 +66,7 @@ def test_other_folds_are_refused_and_other_versions_named(newcomer):
 
 def test_submit_packs_complete_results_without_scores_or_paths(newcomer, tmp_path):
     out, file = newcomer[1], tmp_path / "mine.sqlite.xz"
-    assert cli("submit", out, "--file", file).returncode == 0
+    assert command("submit", out, "--file", file).returncode == 0
     packed = imbbench.load(file)
     pd.testing.assert_frame_equal(packed.table, imbbench.load(out).table)
     assert packed.scores("pima", NEWCOMER).empty

@@ -12,7 +12,7 @@ from sklearn.tree import DecisionTreeClassifier
 from imbbench.data.preprocess import Preprocessor
 from imbbench.data.table import load_table
 from imbbench.metrics.scored import Scored
-from running import cli
+from running import command
 
 
 def test_folks_accuracies_come_out_through_the_command_line(
@@ -26,14 +26,14 @@ def test_folks_accuracies_come_out_through_the_command_line(
         name.replace("multiclass", "unrepaired") if name.endswith(("ecoli", "glass")) else name
         for name in repaired
     ]
-    finished = cli(
+    finished = command(
         "run",
         *(f"--dataset={name}" for name in {*repaired, *as_filed}),
         *("--pipeline=naive_bayes", '--pipeline=svm(gamma="auto")', "--metric=accuracy"),
         *("--folds=official", "--scale=none", "-j1", "--out", tmp_path),
     )
     assert finished.returncode == 0, finished.stderr
-    table = pd.read_csv(StringIO(cli("export", tmp_path).stdout))
+    table = pd.read_csv(StringIO(command("export", tmp_path).stdout))
     ours = table.pivot_table("accuracy", index="dataset", columns="pipeline")
     assert published.shape == (11, 2)
     np.testing.assert_allclose(ours.loc[as_filed], published, atol=0.0005001, rtol=0)

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from imbbench_suites import keel
-from running import cli, run
+from running import command, run
 
 
 def test_naive_bayes_on_the_official_folds_gives_the_published_figures(
@@ -17,13 +17,13 @@ def test_naive_bayes_on_the_official_folds_gives_the_published_figures(
     monkeypatch.setenv("IMBBENCH_MIRROR", str(mirror))
     path = shared_data / "oracles" / "umce_gaussian_nb.tsv"
     published = pd.read_csv(path, sep="\t", index_col=0).iloc[:, 0]
-    finished = cli(
+    finished = command(
         "run",
         *(f"--dataset={name}" for name in published.index),
         *("--folds=official", "--scale=none", "--pipeline=naive_bayes", "-j1", "--out", tmp_path),
     )
     assert finished.returncode == 0, finished.stderr
-    table = pd.read_csv(StringIO(cli("export", tmp_path).stdout))
+    table = pd.read_csv(StringIO(command("export", tmp_path).stdout))
     ours = table.groupby("dataset")["balanced_accuracy"].mean()
     np.testing.assert_allclose(ours[published.index], published, atol=0.0005001, rtol=0)
 
@@ -38,7 +38,7 @@ def test_a_suite_file_mixes_own_tables_with_the_catalogue_and_keeps_row_numbers(
         '[[grids.default]]\npipelines = ["naive_bayes"]'
     )
     run(tmp_path / "out", suite=str(tmp_path / "s.toml"), datasets=())
-    scores = pd.read_csv(StringIO(cli("export", tmp_path / "out", "--scores").stdout))
+    scores = pd.read_csv(StringIO(command("export", tmp_path / "out", "--scores").stdout))
     assert set(scores["dataset"]) == {"iris0", "mine"}
     labels = scores[scores["dataset"] == "mine"].set_index("row")["label"].sort_index()
     assert labels.to_dict() == {row: y for row, y in enumerate(glass.y) if row != 3}
@@ -66,7 +66,7 @@ def test_water_is_tested_forward_in_blocks_that_cut_no_event(mirror, monkeypatch
 )
 def test_an_unusable_file_gets_one_line(tmp_path, content, cause):
     (tmp_path / "t.csv").write_text(content)
-    finished = cli("run", "--data=t.csv", "--target=y", "-j1", cwd=tmp_path)
+    finished = command("run", "--data=t.csv", "--target=y", "-j1", cwd=tmp_path)
     assert finished.returncode == 2
     [line] = finished.stderr.splitlines()
     assert cause in line
@@ -75,7 +75,7 @@ def test_an_unusable_file_gets_one_line(tmp_path, content, cause):
 def test_a_truncated_download_stops_the_run_before_any_work(monkeypatch, tmp_path):
     monkeypatch.setenv("IMBBENCH_MIRROR", str(tmp_path))
     (tmp_path / "34_smtp.npz").write_bytes(b"PK\x03\x04")
-    finished = cli("run", "--dataset=iris0", "--dataset=smtp", "-j1", "--out=out", cwd=tmp_path)
+    finished = command("run", "--dataset=iris0", "--dataset=smtp", "-j1", "--out=out", cwd=tmp_path)
     assert finished.returncode == 2
     [line] = finished.stderr.splitlines()
     assert all(part in line for part in ("SHA-256", "https://", "save it as", "--exclude smtp"))

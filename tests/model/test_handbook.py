@@ -23,8 +23,8 @@ def test_the_page_leads_to_alerts_at_the_promised_rate(shared_data, tmp_path, mo
     for line in shell.splitlines():
         words, _, file = line.partition(" > ")
         done = command(*shlex.split(words)[1:])
-        assert done.code == 0, done.err
-        Path(file or "printed").write_text(done.out, "utf-8")
+        assert done.returncode == 0, done.stderr
+        Path(file or "printed").write_text(done.stdout, "utf-8")
     week, alerts = pd.read_parquet("next_week.parquet"), pd.read_csv("alerts.csv")
     honest = week["TX_FRAUD"].to_numpy() == 0
     assert list(alerts["TRANSACTION_ID"]) == list(week["TRANSACTION_ID"])

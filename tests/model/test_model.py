@@ -43,7 +43,7 @@ def desk(tmp_path_factory):
     assert (
         command(
             "fit", folder / "out", "--model", folder / "m", "--pipeline=logistic_regression"
-        ).code
+        ).returncode
         == 0
     )
     return folder, results
@@ -51,8 +51,8 @@ def desk(tmp_path_factory):
 
 def predicted(model, file, *flags):
     done = command("predict", model, file, *flags)
-    assert done.code == 0, done.err
-    return pd.read_csv(io.StringIO(done.out), dtype={"id": str}, engine="python"), done.err
+    assert done.returncode == 0, done.stderr
+    return pd.read_csv(io.StringIO(done.stdout), dtype={"id": str}, engine="python"), done.stderr
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,7 @@ def test_predict_keeps_each_row_and_id_whatever_the_files_shape(desk, tmp_path):
     later.iloc[1] = None
     assert len(imbbench.load_model(folder / "m").predict(later)) == len(later)
     few.drop(columns="shop").to_csv(tmp_path / "less.csv", index=False)
-    assert "no column 'shop'" in command("predict", folder / "m", tmp_path / "less.csv").err
+    assert "no column 'shop'" in command("predict", folder / "m", tmp_path / "less.csv").stderr
 
 
 def test_predict_reports_new_levels_and_drift_and_defuses_formulas(desk, tmp_path):
@@ -133,7 +133,7 @@ def test_predict_reports_new_levels_and_drift_and_defuses_formulas(desk, tmp_pat
 
 def test_explain_agrees_with_scikit_learn_by_the_users_columns(desk):
     folder, _ = desk
-    table = pd.read_csv(io.StringIO(command("explain", folder / "m", folder / "next.csv").out))
+    table = pd.read_csv(io.StringIO(command("explain", folder / "m", folder / "next.csv").stdout))
     model = imbbench.load_model(folder / "m")
     data = model.schema.dataset(folder / "next.csv")
     theirs = permutation_importance(
@@ -143,7 +143,7 @@ def test_explain_agrees_with_scikit_learn_by_the_users_columns(desk):
     assert list(table["column"]) == list(data.X)
     np.testing.assert_allclose(table["importance"], theirs.importances_mean, atol=0.02)
     assert list(table["low"] > 0) == [True, True, False]
-    assert "training rows" in command("explain", folder / "m", folder / "past.csv").err
+    assert "training rows" in command("explain", folder / "m", folder / "past.csv").stderr
 
 
 def rewritten(source, target, **members):
@@ -185,8 +185,8 @@ def test_a_bad_file_gets_one_clear_line_and_runs_nothing(desk, tmp_path):
         "library": "no estimator",
     }.items():
         done = command("predict", tmp_path / name, desk[0] / "next.csv")
-        [line] = done.err.splitlines()
-        assert (done.code, done.out) == (2, "")
+        [line] = done.stderr.splitlines()
+        assert (done.returncode, done.stdout) == (2, "")
         assert cause in line
 
 
@@ -213,11 +213,11 @@ def test_fit_refuses_changed_data_a_hopeless_target_and_anothers_file(desk, tmp_
     payments(300, 0).to_csv(file := tmp_path / "t.csv", index=False)
     run(tmp_path / "out", data=file, pipelines="constant")
     flags = ["fit", tmp_path / "out", "--model"]
-    assert "is no imbbench model" in command(*flags, file).err
-    assert "the nearest is" in command(*flags, tmp_path / "m", "--operate-at=precision=0.9").err
-    assert "as in fpr=0.01" in command(*flags, tmp_path / "m", "--operate-at=fpr=5").err
+    assert "is no imbbench model" in command(*flags, file).stderr
+    assert "the nearest is" in command(*flags, tmp_path / "m", "--operate-at=precision=0.9").stderr
+    assert "as in fpr=0.01" in command(*flags, tmp_path / "m", "--operate-at=fpr=5").stderr
     payments(300, 1).to_csv(file, index=False)
-    assert "has changed since the run" in command(*flags, tmp_path / "m").err
+    assert "has changed since the run" in command(*flags, tmp_path / "m").stderr
     assert not (tmp_path / "m").exists()
 
 
@@ -230,6 +230,6 @@ def test_many_classes_get_a_score_each_and_their_own_labels(tmp_path):
     scores, _ = predicted(tmp_path / "m", tmp_path / "t.csv")
     assert list(scores) == ["score_fine", "score_fraud", "score_review", "prediction"]
     assert list(scores["prediction"]) == list(table["label"])
-    exported = pd.read_csv(io.StringIO(command("export", tmp_path / "out", "--scores").out))
+    exported = pd.read_csv(io.StringIO(command("export", tmp_path / "out", "--scores").stdout))
     assert list(exported.sort_values("row")["label"]) == list(table["label"])
     assert "Columns that matter" in imbbench.report(results, tmp_path / "r.html").read_text()

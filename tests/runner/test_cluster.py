@@ -14,7 +14,7 @@ import pytest
 
 import imbbench
 from imbbench.runner.planning import fingerprint
-from running import PLUGINS, cli, lines, run, untimed, wait_for
+from running import PLUGINS, command, lines, run, untimed, wait_for
 
 distributed = pytest.importorskip("distributed")
 
@@ -34,10 +34,10 @@ def cluster(tmp_path_factory):
     with ExitStack() as stack:
 
         def dask(*arguments):
-            command = [sys.executable, "-m", "dask", *arguments, "--host", "127.0.0.1"]
-            command += ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+            words = [sys.executable, "-m", "dask", *arguments, "--host", "127.0.0.1"]
+            words += ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
             process = subprocess.Popen(
-                command, cwd=folder, env=environment, stderr=subprocess.DEVNULL
+                words, cwd=folder, env=environment, stderr=subprocess.DEVNULL
             )
             stack.enter_context(process)
             stack.callback(process.kill)
@@ -56,7 +56,7 @@ def cluster(tmp_path_factory):
 def test_time_limits_and_crashes_hold_on_the_cluster(tmp_path, cluster):
     flags = ["--dataset=ecoli3", "--folds=2", "--repeats=1", "--timeout=2", "--out", tmp_path]
     flags += ["--classifier=hangs,knn,segfaults", "--plugin", PLUGINS / "rogues.py"]
-    assert cli("run", *flags, "--scheduler", cluster.address).returncode == 0
+    assert command("run", *flags, "--scheduler", cluster.address).returncode == 0
     statuses = list(imbbench.load(tmp_path).table["status"])
     assert statuses == ["timeout", "timeout", "ok", "ok", "failed", "failed"]
 

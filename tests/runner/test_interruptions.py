@@ -13,15 +13,15 @@ import psutil
 import pytest
 
 import imbbench
-from running import COMMAND, PLUGINS, cli, lines, run, untimed, wait_for
+from running import COMMAND, PLUGINS, cli, command, lines, run, untimed, wait_for
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 
 
 @contextmanager
 def started(*arguments):
-    command = [*COMMAND, "run", *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+    words = [*COMMAND, "run", *map(str, arguments)]
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
         try:
             yield process
         finally:
@@ -55,7 +55,7 @@ def test_a_signal_leaves_no_process_and_no_scratch_behind(tmp_path, monkeypatch,
         family = psutil.Process(process.pid).children(recursive=True)
         assert len(family) >= 4
         if how == "SIGINT":
-            rival = cli("run", "--dataset=ecoli3", "--pipeline=knn", "--out", out)
+            rival = command("run", "--dataset=ecoli3", "--pipeline=knn", "--out", out)
             assert rival.returncode == 2
             assert "another run is writing" in rival.stderr
         process.send_signal(getattr(signal, how))
@@ -94,7 +94,7 @@ def test_twenty_kills_lose_nothing_and_repeat_nothing(tmp_path, monkeypatch):
         counts = fits() if len(table) else {}
         for cell in zip(table["pipeline"], table["seed"], strict=True):
             fits_when_stored.setdefault(cell, counts[cell])
-    assert cli("run", *flags).returncode == 0
+    assert command("run", *flags).returncode == 0
     assert len(fits_when_stored) > 20
     assert fits_when_stored.items() <= fits().items()
     options = {"datasets": "glass4", "repeats": 5, "plugins": PLUGINS / "spies.py", "jobs": 4}
@@ -117,6 +117,6 @@ def test_a_full_disk_stops_the_run_and_the_same_command_resumes(tmp_path):
     assert "Traceback" not in cut_short.stderr
     kept = stored(tmp_path)
     assert 0 < len(kept) < 600
-    assert f"{len(kept)} already stored" in cli(*flags).stderr
+    assert f"{len(kept)} already stored" in command(*flags).stderr
     whole = run(tmp_path / "calm", pipelines=pipelines, repeats=3)
     pd.testing.assert_frame_equal(untimed(imbbench.load(tmp_path)), untimed(whole))

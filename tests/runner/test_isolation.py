@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from running import PLUGINS, cli, lines, run, untimed
+from running import PLUGINS, cli, command, lines, run, untimed
 
 ROGUES = PLUGINS / "rogues.py"
 INNOCENT = ["knn", "smote+knn", "smote+naive_bayes", "naive_bayes", "pca+smote+knn"]
@@ -112,6 +112,6 @@ def test_a_plugin_s_prints_reach_no_terminal_and_failures_are_counted(tmp_path):
     assert done.returncode == 0
     assert "chatter" not in done.stdout + done.stderr
     assert "5 of 10 fits failed" in done.stdout
-    assert cli("failures", tmp_path).stdout.count("Traceback") == 1
+    assert command("failures", tmp_path).stdout.count("Traceback") == 1
     assert any("1 / 0" in page.read_text() for page in (tmp_path / "site").rglob("*.html"))
-    assert cli("run", *flags, "--pipeline", "raises", "--repeats", 1).returncode == 1
+    assert command("run", *flags, "--pipeline", "raises", "--repeats", 1).returncode == 1

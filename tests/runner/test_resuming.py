@@ -10,7 +10,7 @@ import imbbench
 from imbbench.runner import resources
 from imbbench.runner.planning import fingerprint
 from imbbench_suites import keel
-from running import PLUGINS, cli, lines, run
+from running import PLUGINS, command, lines, run
 
 SPIES = PLUGINS / "spies.py"
 PLUGIN = """
@@ -119,10 +119,10 @@ def test_a_new_metric_or_cost_needs_no_refit(tmp_path):
 
 def test_dry_run_counts_and_writes_nothing(tmp_path):
     flags = ["run", "--dataset=ecoli3", "--repeats=1", "--classifier=knn,svm", "--dry-run", "--out"]
-    assert "10 fits would run; 0 are" in cli(*flags, tmp_path / "out").stdout
+    assert "10 fits would run; 0 are" in command(*flags, tmp_path / "out").stdout
     assert not (tmp_path / "out").exists()
     run(tmp_path / "out", pipelines="knn")
-    assert "5 fits would run; 5 are" in cli(*flags, tmp_path / "out").stdout
+    assert "5 fits would run; 5 are" in command(*flags, tmp_path / "out").stdout
 
 
 def test_memory_limits_the_workers(tmp_path, monkeypatch, capsys):
@@ -137,9 +137,9 @@ def test_the_recorded_command_repeats_the_run(tmp_path):
     results = run(tmp_path, samplers="smote(k_neighbors=3),enn", classifiers="knn", seed=4)
     (info,) = results.runs
     assert info.versions["pandas"] == pd.__version__
-    again = cli(*shlex.split(info.command)[1:])
+    again = command(*shlex.split(info.command)[1:])
     assert "0 fits to run, 10 already stored" in again.stderr
-    assert info.command in cli("runs", tmp_path).stdout
+    assert info.command in command("runs", tmp_path).stdout
 
 
 @pytest.mark.parametrize("how", ["from {0}.deep import K", "K = import_module('{0}.deep').K"])

@@ -10,7 +10,7 @@ import imbbench
 from imbbench.api import studies
 from imbbench.catalogue.study import read_study
 from imbbench.plugins.loading import load_registry
-from running import cli
+from running import command
 
 STUDY = """
 title = "<b>Models</b> & guessing"
@@ -47,7 +47,7 @@ def imbbench_register(registry):
 def desk(tmp_path_factory):
     folder = tmp_path_factory.mktemp("study")
     (folder / "mine.toml").write_text(STUDY)
-    done = cli("study", "mine.toml", "-j1", "--submit=sent", "--format=json", cwd=folder)
+    done = command("study", "mine.toml", "-j1", "--submit=sent", "--format=json", cwd=folder)
     assert done.returncode == 0, done.stderr
     return folder, pd.DataFrame(json.loads(done.stdout))
 

@@ -4,7 +4,7 @@ import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -74,7 +74,7 @@ def prepare(
     for line in split.messages:
         say(line)
     prepared = _staged(source, dataset, split, request, scratch)
-    held_out, overlap = None, ()
+    held_out, overlap = None, tuple[str, ...]()
     if request.test is not None:
         if not (own and alone):
             raise InputError("--test goes with one table of your own: give --data FILE")
@@ -122,7 +122,10 @@ def _staged(
     levels = [len(c.cat.categories) for c in columns if isinstance(c.dtype, pd.CategoricalDtype)]
     counts = np.bincount(dataset.y, minlength=dataset.n_classes)
     rare = int(counts.argmin()) if dataset.classes else 1
-    facts = ("summary", "source", "licence", "citation")
+    facts: dict[str, Any] = {
+        fact: getattr(source.entry, fact, "")
+        for fact in ("summary", "source", "licence", "citation")
+    }
     info = DatasetInfo(
         name=source.name,
         family=(source.entry and source.entry.family) or source.name,
@@ -147,7 +150,7 @@ def _staged(
         series=source.series,
         parameters=source.parameters,
         split_hash=digest([fold.key for fold in folds]),
-        **{fact: getattr(source.entry, fact, "") for fact in facts},
+        **facts,
     )
     baseline: tuple[Outcome, ...] = ()
     if dataset.baseline is not None:
