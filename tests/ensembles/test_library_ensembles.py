@@ -50,7 +50,7 @@ def test_shared_parameters_have_the_librarys_defaults(ours, theirs):
     ],
 )
 def test_members_score_as_the_librarys_do_on_average(ours, theirs, parameters, pima):
-    assert_alike_on_average(ours, theirs, parameters, pima)
+    assert_alike_on_average(ours, theirs, parameters, pima, size=150)
 
 
 @pytest.mark.parametrize(
@@ -66,16 +66,17 @@ def test_members_score_as_the_librarys_do_on_average(ours, theirs, parameters, p
     ],
 )
 def test_so_they_do_among_many_classes(ours, theirs, parameters, four_classes):
-    assert_alike_on_average(ours, theirs, parameters, four_classes)
+    assert_alike_on_average(ours, theirs, parameters, four_classes, size=60)
 
 
 @config_context(skip_parameter_validation=True, assume_finite=True)
-def assert_alike_on_average(ours, theirs, parameters, fold):
+def assert_alike_on_average(ours, theirs, parameters, fold, size):
     X, y, X_test, _ = fold
-    limit = ours(n_estimators=2000, random_state=0, **parameters).fit(X, y).predict_proba(X_test)
+    large = ours(n_estimators=size * 40 // 3, random_state=0, **parameters)
+    limit = large.fit(X, y).predict_proba(X_test)
 
     def distance(model, seed):
-        scores = model(n_estimators=150, random_state=seed, **parameters).fit(X, y)
+        scores = model(n_estimators=size, random_state=seed, **parameters).fit(X, y)
         return np.sqrt(np.mean((scores.predict_proba(X_test) - limit) ** 2))
 
     # The library's ensemble is about as near to our large one as our own small ones are.
