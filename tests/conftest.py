@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 from pathlib import Path
@@ -36,3 +37,8 @@ def no_real_downloads(tmp_path_factory):
         patch.setenv("IMBBENCH_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("IMBBENCH_MIRROR", str(tmp_path_factory.mktemp("empty-mirror")))
         yield
+
+
+def pytest_collection_finish():
+    # What is imported by now lives for good, and need not be walked by each collection.
+    gc.freeze()

@@ -20,7 +20,9 @@ UNDEFINED = {
 
 @imbbench.hookimpl
 def imbbench_register(registry: imbbench.Registry) -> None:
-    registry.sampler("none", "imblearn:FunctionSampler", summary="Leaves the rows as they are")
+    registry.sampler(
+        "none", "imblearn:FunctionSampler", summary="Leaves the rows as they are", multiclass=True
+    )
     for name, reason in UNDEFINED.items():
         registry.undefined(name, reason)
     for catalogue in (features, samplers, classifiers, ensembles, combiners, blend):
