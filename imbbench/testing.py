@@ -156,7 +156,7 @@ def _multiclass(subject: _Subject) -> None:
     if two_class_step(Spec(subject.step)):
         return
     rng = np.random.default_rng(0)
-    y, y_test = rng.permutation(np.repeat([0, 1, 2, 3], [90, 45, 25, 20])), np.arange(40) % 4
+    y, y_test = rng.permutation(np.repeat([0, 1, 2, 3], [70, 55, 35, 20])), np.arange(40) % 4
     X, X_test = (rng.normal(size=(len(each), 4)) + 8 * np.eye(4)[each] for each in (y, y_test))
     # A training fold may lack a class.
     for kept in (y >= 0, y != 1):

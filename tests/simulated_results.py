@@ -19,10 +19,9 @@ from imbbench.store.results import (
 )
 
 FOLDS = 5
-ROLES = {"threshold": "tuned_threshold", "tuning": "tuned"}
 CONSTANT_SCORE = 0.1
 KINDS = {"pca": "features", "smote": "sampler", "enn": "sampler", "forest": "ensemble"}
-ROLES = {"tuned_threshold": "threshold", "constant": "baseline"}
+ROLES = {"tuned_threshold": "threshold", "tuned": "tuning", "constant": "baseline"}
 
 
 def pipeline_info(spec: str) -> PipelineInfo:
@@ -89,7 +88,7 @@ def simulate(
                 "average_precision",
                 "pc",
                 {},
-                roles=ROLES,
+                roles={role: name for name, role in ROLES.items()},
             ),
         ),
         scores=_scores,

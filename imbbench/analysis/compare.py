@@ -15,6 +15,7 @@ from imbbench.analysis.scores import Scores, analyst_tables, chosen_metric, read
 from imbbench.analysis.standings import CORRECTIONS, DEFAULT_ROPE, PAIR_TESTS, Standings, standings
 from imbbench.analysis.steps import by_step
 from imbbench.analysis.subsets import in_subset
+from imbbench.analysis.suites import of_suite
 from imbbench.analysis.sweeps import sweeps
 from imbbench.errors import InputError, unknown
 from imbbench.store.results import Results
@@ -56,7 +57,9 @@ def compare(
     tables: Mapping[str, Scores] = {}
     if isinstance(source, Results):
         tables = read_scores(source)
-        scores = tables[chosen_metric(source, metric)].on(_datasets(source, suite, subset))
+        named = [*only, *also, baseline or source.runs[-1].baseline]
+        scores = of_suite(source, tables[chosen_metric(source, metric)], suite or "", named)
+        scores = scores.on(_datasets(source, suite, subset))
         if lower_is_better and not scores.lower_is_better:
             raise InputError(
                 f"higher {scores.metric} is better; --lower-is-better is for plain tables"

@@ -1,5 +1,7 @@
 """The command line. Each command parses, calls the library and prints."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -57,6 +59,8 @@ def _options(
 
 
 def main() -> None:
+    # Collecting the libraries' objects on the way out would take a quarter of a second.
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # Redirected output is Windows-1252 on Windows, which has no α or χ².
         if isinstance(stream, io.TextIOWrapper):

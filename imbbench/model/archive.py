@@ -1,9 +1,12 @@
 """The model file: a zip of the format's version, the card, and the estimator as skops wrote it."""
 
 import io
+import sys
 import zipfile
 import zlib
+from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from imbbench.errors import InputError, first_line
@@ -15,12 +18,11 @@ from imbbench.toolkit.fitting import estimators_in
 FORMAT = 1
 MAX_BYTES = 8 * 2**30
 _VERSION, _CARD, _ESTIMATOR = "imbbench-model", "card.json", "estimator.skops"
+_ARRAY_LIBRARIES = [f"sklearn.externals.array_api_compat.{name}" for name in ("torch", "dask")]
 
 
 def write(path: Path, card: Card, estimator: Any, trust: Trust) -> None:
     """The file appears whole or not at all, and only if it will load again."""
-    import skops.io
-
     for part in estimators_in(estimator):
         # A metric is read only while fitting, and it holds a function.
         names = {
@@ -29,7 +31,7 @@ def write(path: Path, card: Card, estimator: Any, trust: Trust) -> None:
         for attribute, name in names.items():
             setattr(part, attribute, name)
     try:
-        data = skops.io.dumps(estimator)
+        data = _skops().dumps(estimator)
         _restore(data, trust)
     except Exception as error:
         raise InputError(f"{card.pipeline} cannot be saved safely: {_cause(error)}") from error
@@ -99,14 +101,23 @@ def _member(path: Path, name: str) -> bytes:
 
 
 def _restore(data: bytes, trust: Trust) -> Any:
-    import skops.io
-
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         _check_size(archive)
-    needed = skops.io.get_untrusted_types(data=data)
+    needed = _skops().get_untrusted_types(data=data)
     for name in needed:
         trust.require(name)
-    return skops.io.loads(data, trusted=needed)
+    return _skops().loads(data, trusted=needed)
+
+
+def _skops() -> ModuleType:
+    """`skops.io`, whose import walks all of scikit-learn, less the parts that take seconds."""
+    hidden = [name for name in _ARRAY_LIBRARIES if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        return import_module("skops.io")
+    finally:
+        for name in hidden:
+            del sys.modules[name]
 
 
 def _check_size(archive: zipfile.ZipFile) -> None:

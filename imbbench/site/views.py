@@ -9,6 +9,7 @@ from imbbench.analysis.findings import FEW_UNITS
 from imbbench.analysis.scores import Scores
 from imbbench.analysis.standings import Standings, standings
 from imbbench.analysis.subsets import BANDS, SITUATIONS, in_subset
+from imbbench.analysis.suites import of_suite, suite_members
 from imbbench.analysis.winner import companion_metric
 from imbbench.site.files import slug
 from imbbench.stats.blocks import complete_block
@@ -66,7 +67,7 @@ def all_views(results: Results, tables: Mapping[str, Scores]) -> Iterator[View]:
             for metric, scores in tables.items():
                 if band in SITUATIONS and metric not in featured:
                     continue
-                part = scores.on(datasets)
+                part = of_suite(results, scores, suite).on(datasets)
                 if np.isnan(part.means).all():
                     continue
                 table = standings(part)
@@ -81,10 +82,7 @@ def _suites(results: Results, scores: Scores) -> dict[str, list[str]]:
     All data sets together make a suite too, which leads unless it ranks fewer pipelines than
     the largest suite does. Where a real suite is called `all`, that one leads.
     """
-    members: dict[str, list[str]] = {}
-    for name in scores.datasets:
-        for suite in results.datasets[name].suites:
-            members.setdefault(suite, []).append(name)
+    members = suite_members(results.datasets[name] for name in scores.datasets)
     order = sorted(members, key=lambda suite: (suite != EVERYTHING, -len(members[suite]), suite))
     suites = {suite: members[suite] for suite in order}
     everything = list(scores.datasets)

@@ -46,7 +46,9 @@ def merge(parts: Sequence[Results]) -> Results:
 
 
 def narrow(results: Results, datasets: Collection[str]) -> Results:
-    """The results on some of the data sets."""
+    """The results on some of the data sets. A suite that loses any is no longer named."""
+    infos = results.datasets.values()
+    broken = {suite for info in infos if info.name not in datasets for suite in info.suites}
 
     def kept(frame: pd.DataFrame) -> pd.DataFrame:
         return frame[frame["dataset"].isin(list(datasets))].reset_index(drop=True)
@@ -56,7 +58,11 @@ def narrow(results: Results, datasets: Collection[str]) -> Results:
         results,
         table=table,
         folds=kept(results.folds),
-        datasets={name: info for name, info in results.datasets.items() if name in datasets},
+        datasets={
+            info.name: replace(info, suites=tuple(s for s in info.suites if s not in broken))
+            for info in infos
+            if info.name in datasets
+        },
         pipelines={spec: results.pipelines[spec] for spec in table["pipeline"].unique()},
         failures=lambda: kept(results.failures()),
     )

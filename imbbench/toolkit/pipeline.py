@@ -78,6 +78,10 @@ class Pipeline(pipeline.Pipeline):
         call_with_context(model, "fit", X, y, context, **own(last_name))
         return self
 
+    def __sklearn_is_fitted__(self) -> bool:
+        # A model needs only `fit` and `predict`, and then scikit-learn cannot tell.
+        return not hasattr(self.steps[-1][1], "__sklearn_tags__") or super().__sklearn_is_fitted__()
+
     def _completed(self, context: FoldContext, X: Any) -> FoldContext:
         amounts = context.amounts
         if amounts is None and isinstance(X, pd.DataFrame) and self.amount in X.columns:

@@ -81,18 +81,17 @@ def test_the_printed_lines_fit_the_winner_on_what_the_run_read(tmp_path, command
     output = command("run", "--data", path, *flags, "--out", tmp_path)[1].decode()
     names = {}
     exec(output[output.index("import imbbench") : output.index("Site: ")], names)
-    assert {"id", "noise"}.isdisjoint(names["model"][0].get_feature_names_out())
-    assert names["model"].predict(names["data"].X)[data.y == 1].mean() > 0.8
+    assert {"id", "noise"}.isdisjoint(names["model"].card.features)
+    assert (names["model"].scores(path)[data.y == 1] > 0.5).mean() > 0.8
 
 
 def test_the_printed_lines_load_the_winner_s_plugin_file(tmp_path, monkeypatch, command):
     monkeypatch.chdir(PLUGINS)
     flags = ["--dataset=ecoli3", "--plugin=rogues.py", "--classifier=constant,backwards", "-j1"]
     output = command("run", *flags, "--out", tmp_path)[1].decode()
-    data = keel.load("ecoli3")
-    names = {"X": data.X, "y": data.y}
+    names = {}
     exec(output[output.index("import imbbench") : output.index("Site: ")], names)
-    assert type(names["model"][-1]).__name__ == "Backwards"
+    assert type(names["model"].estimator[-1]).__name__ == "Backwards"
 
 
 def test_leaderboard_joins_folders(quick, tmp_path, command):

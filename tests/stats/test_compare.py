@@ -92,6 +92,20 @@ def test_a_baseline_or_a_suite_keeps_a_method_that_ran_on_few_sets(results):
         assert "knn" in found.mean_ranks
 
 
+def test_a_suite_does_not_shrink_to_a_smaller_one_with_more_pipelines(results):
+    names = list(results.datasets)
+    specs = sorted(results.pipelines)
+    gone = f"pipeline not in {specs[:2]} and dataset == '{names[-1]}'"
+    nested = in_suites(without(results, gone), large=names, small=names[:-1])
+    large, small = (compare(nested, suite=suite).standings.scores for suite in ("large", "small"))
+    assert (len(large.datasets), sorted(large.methods)) == (len(names), specs[:2])
+    assert (len(small.datasets), sorted(small.methods)) == (len(names) - 1, specs)
+    assert specs[2] in compare(nested, suite="large", baseline=specs[2]).mean_ranks
+    # The same gap in a lone suite is a run cut short, and the largest block is ranked.
+    cut_short = compare(in_suites(without(results, gone), large=names), suite="large")
+    assert len(cut_short.mean_ranks) == len(specs)
+
+
 def test_by_sampler_pairs_across_the_shared_classifiers(results):
     means = results.table.pivot_table("average_precision", "dataset", "pipeline")
     found = compare(results, by="sampler", unit="dataset", baseline="none")
