@@ -156,8 +156,9 @@ def _multiclass(subject: _Subject) -> None:
     if two_class_step(Spec(subject.step)):
         return
     rng = np.random.default_rng(0)
-    y, y_test = rng.permutation(np.repeat([0, 1, 2, 3], [70, 55, 35, 20])), np.arange(40) % 4
-    X, X_test = (rng.normal(size=(len(each), 4)) + 8 * np.eye(4)[each] for each in (y, y_test))
+    y, y_test = rng.permutation(np.repeat([0, 1, 2, 3], [90, 45, 25, 20])), np.arange(40) % 4
+    # With no overlap at all, the votes of boosted stumps tie.
+    X, X_test = (rng.normal(size=(len(each), 4)) + 4 * np.eye(4)[each] for each in (y, y_test))
     # A training fold may lack a class.
     for kept in (y >= 0, y != 1):
         output = subject.output(Rows(X[kept], y[kept], X_test.copy(), n_classes=4))
