@@ -62,8 +62,9 @@ def compare_models(folder: Path, spec: str = "random_under+xgboost") -> None:
     table, ours, theirs = write_table(folder, 500_000, True), folder / "ours", folder / "theirs"
     processes.imbbench("run", "--data", table, "--pipeline", spec, "--out", folder / "model")
     fitted = processes.imbbench("fit", folder / "model", "--model", ours)
-    peer = processes.python(*PEER, "fit", table, theirs, spec)
-    report("fit, 500,000 rows", fitted.seconds, peer.seconds, GOAL)
+    for kind, goal in (("thresholded", GOAL), ("bare", 1)):
+        peer = processes.python(*PEER, "fit", table, theirs, spec, kind)
+        report(f"fit, 500,000 rows, against a {kind} fit", fitted.seconds, peer.seconds, goal)
     for rows in (1000, 3_000_000):
         table = write_table(folder, rows, True)
         scored = processes.imbbench("predict", ours, table, "--id", "id")

@@ -5,11 +5,8 @@ import time
 from collections.abc import Callable, Iterable
 from multiprocessing.connection import Connection
 from statistics import geometric_mean
-from typing import TypeVar
 
 import psutil
-
-Value = TypeVar("Value")
 
 
 def cpu_seconds[Value](work: Callable[[], Value]) -> tuple[float, Value]:

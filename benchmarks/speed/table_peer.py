@@ -1,7 +1,7 @@
 """What a good user writes for one table, with pandas, imbalanced-learn, scikit-learn and joblib.
 
     python -m benchmarks.speed.table_peer run TABLE.csv REPEATS SPEC...
-    python -m benchmarks.speed.table_peer fit TABLE.csv MODEL SPEC
+    python -m benchmarks.speed.table_peer fit TABLE.csv MODEL SPEC bare|thresholded
     python -m benchmarks.speed.table_peer predict TABLE.csv MODEL
 
 It imports nothing of imbbench, and of the libraries only what the pipelines need.
@@ -37,9 +37,14 @@ def model(spec: str, y: np.ndarray) -> Any:
     if wrapper == "cost_sensitive":
         return estimator.set_params(scale_pos_weight=(y == 0).sum() / y.sum())
     if wrapper == "tuned_threshold":
-        tuned = resolve_name("sklearn.model_selection.TunedThresholdClassifierCV")
-        return tuned(estimator, scoring="f1")
+        return thresholded(estimator)
     return estimator
+
+
+def thresholded(estimator: Any) -> Any:
+    from sklearn.model_selection import TunedThresholdClassifierCV
+
+    return TunedThresholdClassifierCV(estimator, scoring="f1")
 
 
 def pipeline(spec: str, X: pd.DataFrame, y: np.ndarray) -> Any:
@@ -93,9 +98,12 @@ def run(path: str, repeats: str, *specs: str) -> None:
     print(f"mean average precision {np.mean(scores):.4f}")
 
 
-def fit(path: str, file: str, spec: str) -> None:
+def fit(path: str, file: str, spec: str, kind: str) -> None:
     X, y = read(path)
-    joblib.dump(pipeline(spec, X, y).fit(X, y), file)
+    # A single fit has the machine to itself.
+    estimator = pipeline(spec, X, y)
+    estimator[-1].set_params(n_jobs=None)
+    joblib.dump((estimator if kind == "bare" else thresholded(estimator)).fit(X, y), file)
 
 
 def predict(path: str, file: str) -> None:

@@ -59,7 +59,8 @@ def _options(
 
 
 def main() -> None:
-    # Collecting the libraries' objects on the way out would take a quarter of a second.
+    # Collections that walk the libraries' objects, as they load and at exit, take half a second.
+    gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # Redirected output is Windows-1252 on Windows, which has no α or χ².
