@@ -1,6 +1,7 @@
 """`imbbench.compare`."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -109,18 +110,19 @@ def open_results(
     from imbbench.store.rescoring import with_metric
     from imbbench.store.results import Results
 
-    registry = load_registry(plugins)
+    # Results alone are read without importing any plugin.
+    registry = cache(lambda: load_registry(plugins))
     own: Collection[str] = ()
     if source is None:
         if run is not None:
             raise InputError("--run needs a folder of results")
-        results = published.published(registry)
+        results = published.published(registry())
     else:
         results = source if isinstance(source, Results) else load(source, run)
         if with_published:
-            own, results = results.pipelines, published.join(results, registry, Reporter().say)
+            own, results = results.pipelines, published.join(results, registry(), Reporter().say)
     if metric and metric not in results.metrics:
-        found = find_metric(metric, registry)
+        found = find_metric(metric, registry())
         results, metric = with_metric(results, found), found.name
     return results, metric, own
 

@@ -39,7 +39,7 @@ class Model:
     >>> import imbbench
     >>> X = np.random.default_rng(0).normal(size=(200, 2))
     >>> results = imbbench.run(X=X, y=X[:, 0] > 1, pipelines="naive_bayes", jobs=1, quiet=True)
-    >>> results.fit().predict([[3.0, 0.0], [-1.0, 0.0]]).tolist()
+    >>> results.fit().predict([[1.5, 0.0], [-1.0, 0.0]]).tolist()
     [1, 0]
     """
 

@@ -97,7 +97,7 @@ def test_a_broken_plugin_fails_just_the_check_that_it_breaks(kind, factory, chec
 def test_every_built_in_passes(name):
     if cause := missing_requirement(METHODS[name]):
         pytest.skip(cause)
-    name = {"catboost": "catboost(20)"}.get(name, name)
+    name = {"catboost": "catboost(20)", "gan": "gan(n_steps=50)"}.get(name, name)
     assert [(f.check, f.problem) for f in run_checks(name)] == [(check, "") for check in CHECKS]
 
 

@@ -36,27 +36,28 @@ def comparable(known):
     return [spec for spec, info in known.pipelines.items() if not changed & set(info.methods)]
 
 
-def sample(name, known):
-    """Every pipeline on a small data set or, where there is none, two quick ones on a large."""
-    rng = random.Random(name)
+def sample(name, known, checked):
+    """On a small data set, every pipeline not yet `checked` and three more; else two quick ones."""
+    rng, specs = random.Random(name), sorted(comparable(known))
     if small := sorted(name for name, info in known.datasets.items() if info.rows < SMALL):
-        return rng.choice(small), comparable(known)
+        chosen = {*specs} - checked | {*rng.sample(specs, min(3, len(specs)))}
+        checked |= chosen
+        return rng.choice(small), sorted(chosen)
     dataset = rng.choice(sorted(known.datasets))
-    specs = set(comparable(known)) - {"constant"}
     table = known.table[(known.table["dataset"] == dataset) & known.table["pipeline"].isin(specs)]
-    seconds = table.groupby("pipeline")["fit_seconds"].mean().sort_values()
-    quick = seconds.index[: max(2, (seconds < QUICK_SECONDS).sum())]
+    seconds = table.groupby("pipeline")["fit_seconds"].mean().drop("constant", errors="ignore")
+    quick = seconds.sort_values().index[: max(2, (seconds < QUICK_SECONDS).sum())]
     return dataset, rng.sample(sorted(quick), 2)
 
 
-def recomputed(name, out, has_mirror):
+def recomputed(name, out, has_mirror, checked):
     """A sample of one file's results beside fresh ones; None if its data cannot be had."""
     known = imbbench.load(FOLDER / name)
     recorded = known.runs[-1].versions
     for library in ("scikit-learn", "imbalanced-learn"):
         if version_of(library) != recorded[library]:
             pytest.skip(f"the results were published with {library} {recorded[library]}")
-    dataset, pipelines = sample(name, known)
+    dataset, pipelines = sample(name, known, checked)
     if known.datasets[dataset].rows >= SMALL and not has_mirror:
         return None
     flags = {k: v for k, v in known.runs[-1].protocol.items() if k != "time_folds"}
@@ -73,7 +74,8 @@ def test_a_recomputed_sample_has_not_drifted(tmp_path, monkeypatch, request):
     with suppress(pytest.skip.Exception):
         monkeypatch.setenv("IMBBENCH_MIRROR", str(request.getfixturevalue("mirror")))
         has_mirror = True
-    parts = [recomputed(name, tmp_path / Path(name).with_suffix(""), has_mirror) for name in FILES]
+    checked = set()
+    parts = [recomputed(name, tmp_path / name, has_mirror, checked) for name in FILES]
     both = pd.concat(parts, ignore_index=True)
     assert list(both["status_x"]) == list(both["status_y"])
     both = both[both["status_x"] == "ok"]

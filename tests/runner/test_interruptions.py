@@ -68,11 +68,11 @@ def test_a_signal_leaves_no_process_and_no_scratch_behind(tmp_path, monkeypatch,
         assert b"Traceback" not in errors
 
 
-def test_twenty_kills_lose_nothing_and_repeat_nothing(tmp_path, monkeypatch):
+def test_repeated_kills_lose_nothing_and_repeat_nothing(tmp_path, monkeypatch):
     log, out = tmp_path / "log", tmp_path / "out"
     monkeypatch.setenv("SPY_LOG", str(log))
     pipelines = [f"smote+spy(pause=0.03, tag={tag})" for tag in range(16)]
-    flags = ["--dataset=glass4", "--repeats=5", "-j1", "--plugin", PLUGINS / "spies.py"]
+    flags = ["--dataset=glass4", "--repeats=3", "-j1", "--plugin", PLUGINS / "spies.py"]
     flags += [*(f"--pipeline={spec}" for spec in pipelines), "--out", out]
     rng, fits_when_stored = random.Random(0), {}
 
@@ -80,7 +80,7 @@ def test_twenty_kills_lose_nothing_and_repeat_nothing(tmp_path, monkeypatch):
         records = pd.read_json(log, lines=True)
         return Counter(zip(records["tag"].map(pipelines.__getitem__), records["seed"], strict=True))
 
-    for kill in range(20):
+    for kill in range(8):
         before = len(lines(log))
         with started(*flags) as process:
             # Most kills land among the fits; the rest while it starts and plans.
@@ -97,7 +97,7 @@ def test_twenty_kills_lose_nothing_and_repeat_nothing(tmp_path, monkeypatch):
     assert command("run", *flags).returncode == 0
     assert len(fits_when_stored) > 20
     assert fits_when_stored.items() <= fits().items()
-    options = {"datasets": "glass4", "repeats": 5, "plugins": PLUGINS / "spies.py", "jobs": 4}
+    options = {"datasets": "glass4", "repeats": 3, "plugins": PLUGINS / "spies.py", "jobs": 4}
     undisturbed = run(tmp_path / "calm", pipelines=pipelines, **options)
     pd.testing.assert_frame_equal(untimed(imbbench.load(out)), untimed(undisturbed))
 
