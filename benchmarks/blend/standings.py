@@ -1,56 +1,41 @@
-"""Where `auto_blend` stands on each half, among the pipelines of some results folders.
+"""Where `auto_blend` stands on each half of some results, with each source counted once.
 
-Published results on the same data sets join in. Ranks count each source once:
+Without a folder, it takes the published KEEL and UCI results:
 
-    python -m benchmarks.blend.standings FOLDER...
+    python -m benchmarks.blend.standings [FOLDER]
 """
 
 import sys
-from collections.abc import Sequence
 
 import pandas as pd
 
 from benchmarks.blend.halves import design_sources
 from imbbench.analysis.scores import read_scores
+from imbbench.analysis.standings import standings
+from imbbench.api.published import published
 from imbbench.plugins.loading import load_registry
-from imbbench.store.merge import merge, narrow
 from imbbench.store.reader import load
+from imbbench.store.results import Results
+from imbbench_suites import keel_names, uci_sets
 
-SHOWN = ["auto_blend", "catboost", "lightgbm", "extra_trees"]
-
-
-def main(folders: Sequence[str]) -> None:
-    own = merge([load(folder) for folder in folders])
-    published = [load(path) for path in load_registry().published]
-    shared = [
-        narrow(part, own.datasets) for part in published if part.datasets.keys() & own.datasets
-    ]
-    tables = read_scores(merge([*shared, own]))
-    scores, design = tables["average_precision"], design_sources()
-    sources = pd.Series(scores.families, scores.datasets)
-    means = {
-        metric: pd.DataFrame(tables[metric].means, scores.datasets, scores.methods).dropna(axis=1)
-        for metric in ("average_precision", "f1", "fit_seconds")
-    }
-    halves = {"design": sources.isin(design), "unseen": ~sources.isin(design)}
-    for half, chosen in (halves | {"both": sources.notna()}).items():
-        if chosen.any():
-            print(f"\n{half}: {chosen.sum()} sets, {sources[chosen].nunique()} sources")
-            print(standings({name: table[chosen] for name, table in means.items()}, sources))
+SHOWN = {"auto_blend", "catboost", "lightgbm", "extra_trees"}
 
 
-def standings(means: dict[str, pd.DataFrame], sources: pd.Series) -> str:
-    """The means over data sets and the mean ranks, for the leaders and the usual rivals."""
-    table = pd.DataFrame({metric: values.mean() for metric, values in means.items()})
-    shown = set(SHOWN)
+def report(results: Results) -> None:
+    tables, design = read_scores(results), design_sources()
     for metric in ("average_precision", "f1"):
-        by_source = means[metric].groupby(sources).mean().round(10)
-        ranks = by_source.rank(axis=1, ascending=False).mean()
-        table[f"{metric} rank"], table[f"{metric} place"] = ranks, ranks.rank(method="min")
-        shown |= {*ranks.nsmallest(3).index, table[metric].idxmax()}
-    rows = table[table.index.isin(shown)].sort_values("average_precision rank")
-    return f"{rows.round(4).to_string()}\nof {len(table)} pipelines"
+        scores = tables[metric]
+        sources = pd.Series(scores.families, scores.datasets)
+        for half, chosen in (("design", sources.isin(design)), ("unseen", ~sources.isin(design))):
+            table = standings(scores.on(sources.index[chosen]))
+            rows = pd.DataFrame(
+                {"mean rank": table.mean_ranks, metric: table.means, "seconds": table.seconds},
+                table.methods,
+            ).assign(place=range(1, len(table.methods) + 1), tied=table.tied)
+            print(f"\n{half}: {chosen.sum()} sets, {table.units_text}, {len(rows)} pipelines")
+            print(rows[rows.index.isin(SHOWN) | (rows["place"] <= 3)].round(4).to_string())
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    names = [*keel_names.NAMES, *uci_sets.SETS]
+    report(load(sys.argv[1]) if sys.argv[1:] else published(load_registry(), names))
