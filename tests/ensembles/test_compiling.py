@@ -38,3 +38,8 @@ def test_a_kernel_runs_where_no_folder_is_writable(monkeypatch):
     compiled(values)
     assert values[0] == 42
     assert compiled.stats.cache_path is None
+    sources = Path(compiling.__file__).parents[1].rglob("*.py")
+    users = [path for path in sources if "numba" in path.read_text(encoding="utf-8")]
+    assert len(users) > 10
+    for path in users:
+        run_path(path)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from imbbench_methods.blend.columns import Coded
-from imbbench_methods.blend.oblivious_kernel import grow_tree, leaf_sums
+from imbbench_methods.kernels.oblivious import grow_tree, leaf_sums
 
 
 @dataclass(frozen=True)

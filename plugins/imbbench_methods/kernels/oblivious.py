@@ -6,10 +6,14 @@ numbers. A gradient and its Hessian travel together, so that one addition sums b
 number, or in the search for cuts, where speed matters most, as the two halves of an integer.
 """
 
-import numpy as np
-from numba import njit, uint64
+from functools import partial
 
-_compiled = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
+import numpy as np
+from numba import uint64
+
+from imbbench_methods.kernels.compiling import kernel
+
+_compiled = partial(kernel, _nrt=True, fastmath={"reassoc", "contract"})
 
 
 @_compiled
