@@ -67,7 +67,9 @@ def _oriented(table: Standings, difference: float, interval: np.ndarray | None) 
 
 
 def _size(value: float) -> str:
-    return "under 0.001" if 0 < abs(value) < 5e-4 else score_text(abs(value))
+    if 0 < abs(value) < 5e-4:
+        return np.format_float_positional(abs(value), precision=1, fractional=False)
+    return score_text(abs(value))
 
 
 def _either_way(value: float) -> str:
