@@ -107,7 +107,7 @@ def _unpack(bundle: Path, into: sqlite3.Connection) -> None:
 
 
 def is_bundle(path: Path | str) -> bool:
-    return str(path).endswith(BUNDLE_SUFFIX)
+    return str(path).endswith(BUNDLE_SUFFIX) and not Path(path).is_dir()
 
 
 def is_empty(connection: sqlite3.Connection) -> bool:
