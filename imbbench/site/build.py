@@ -1,12 +1,16 @@
 """Turns results into the site."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 from jinja2 import Environment
+from joblib import cpu_count
+from threadpoolctl import threadpool_limits
 
 from imbbench.analysis import baseline
 from imbbench.analysis.claims import Findings
@@ -27,6 +31,8 @@ from imbbench.site.views import EVERYTHING, View, all_views
 from imbbench.store.results import Results
 
 type Files = Iterator[tuple[str, str]]
+
+_MOST_THREADS = 4
 
 
 def build_site(
@@ -93,10 +99,7 @@ def _site_files(
         raise InputError(f"no pipeline has a complete {metric} result on any data set")
     views = list(all_views(results, tables))
     yield data_file("catalogue", payloads.catalogue(results, views, source))
-    for view in views:
-        yield data_file(f"board.{view.key}", payloads.board(results, tables, view, own))
-        if view.paired:
-            yield data_file(f"pairs.{view.key}", payloads.pairs(view))
+    yield from _view_files(results, tables, views, own)
 
     notes = read_notes(results)
     datasets = [describe_dataset(results, tables, name) for name in tables[metric].datasets]
@@ -127,6 +130,20 @@ def _site_files(
     ):
         for name, page in described.items():
             yield address_of(name), templates.get_template(template).render(root="../", page=page)
+
+
+def _view_files(
+    results: Results, tables: Mapping[str, Scores], views: Sequence[View], own: Collection[str]
+) -> Files:
+    def files_of(view: View) -> list[tuple[str, str]]:
+        made = [data_file(f"board.{view.key}", payloads.board(results, tables, view, own))]
+        if view.paired:
+            made.append(data_file(f"pairs.{view.key}", payloads.pairs(view)))
+        return made
+
+    # The tests are mostly NumPy's sorts and products, which release the interpreter's lock.
+    with threadpool_limits(1), ThreadPoolExecutor(min(cpu_count(), _MOST_THREADS)) as pool:
+        return chain.from_iterable(list(pool.map(files_of, views)))
 
 
 def _navigation(results: Results, datasets: Sequence[str], studies: bool) -> dict[str, str]:
