@@ -2,9 +2,10 @@
 
 The members are fitted once a fold, and every variant recombines their scores:
 
-    python -m benchmarks.blend.ablation
+    python -m benchmarks.blend.ablation [DATASET...]
 """
 
+import sys
 import warnings
 from collections.abc import Iterator
 
@@ -75,6 +76,7 @@ if __name__ == "__main__":
         {
             data.name: pd.DataFrame([variants(data, f) for f in make_split(data).folds]).mean()
             for data in design_sets()
+            if data.name in sys.argv[1:] or not sys.argv[1:]
         }
     ).T
     groups = means.groupby(np.where(means.index.isin(keel_names.NAMES), "KEEL", "other"))

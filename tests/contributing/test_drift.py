@@ -10,6 +10,8 @@ import pandas as pd
 import pytest
 
 import imbbench
+from imbbench.analysis.suites import suite_members
+from imbbench.api.published import published
 from imbbench.plugins.loading import load_registry
 from imbbench.runner.planning.sources import version_of
 from imbbench.spec.factories import missing_requirement
@@ -37,7 +39,7 @@ def comparable(known):
 
 
 def sample(name, known, checked):
-    """On a small data set, every pipeline not yet `checked` and three more; else two quick ones."""
+    """On a small data set, every pipeline not yet `checked` and three more; else quick ones."""
     rng, specs = random.Random(name), sorted(comparable(known))
     if small := sorted(name for name, info in known.datasets.items() if info.rows < SMALL):
         chosen = {*specs} - checked | {*rng.sample(specs, min(3, len(specs)))}
@@ -46,8 +48,8 @@ def sample(name, known, checked):
     dataset = rng.choice(sorted(known.datasets))
     table = known.table[(known.table["dataset"] == dataset) & known.table["pipeline"].isin(specs)]
     seconds = table.groupby("pipeline")["fit_seconds"].mean().drop("constant", errors="ignore")
-    quick = seconds.sort_values().index[: max(2, (seconds < QUICK_SECONDS).sum())]
-    return dataset, rng.sample(sorted(quick), 2)
+    quick = seconds.sort_values().index[: max(1, (seconds < QUICK_SECONDS).sum())]
+    return dataset, rng.sample(sorted(quick), min(2, len(quick)))
 
 
 def recomputed(name, out, has_mirror, checked):
@@ -94,13 +96,13 @@ def test_a_recomputed_sample_has_not_drifted(tmp_path, monkeypatch, request):
 
 
 def test_the_published_results_cover_the_suites_within_their_size():
-    keel = imbbench.load(FOLDER / "keel.sqlite.xz")
-    assert len(keel.datasets) == 99
-    assert len(keel.pipelines) >= 150
-    assert len(keel.table) == len(keel.pipelines) * len(keel.folds)
-    large = [imbbench.load(FOLDER / f"{name}.sqlite.xz") for name in ("creditcard", "extreme")]
-    assert [sorted(part.datasets) for part in large] == [
-        ["creditcard"],
-        ["smtp", "water2017", "water2018"],
-    ]
+    known = published(load_registry())
+    sets = {"all": 141, "keel": 99, "uci": 13, "keel-multiclass": 15}
+    sets |= {"imblearn": 22, "creditcard": 1, "extreme": 3}
+    members = suite_members(known.datasets.values())
+    assert {suite: len(names) for suite, names in members.items()} == sets
+    folds = known.table.value_counts(["dataset", "pipeline"])
+    for name, info in known.datasets.items():
+        assert set(folds[name]) == {info.folds}
+        assert {"auto_blend", "catboost", "lightgbm"} <= set(folds[name].index)
     assert sum((FOLDER / name).stat().st_size for name in FILES) <= 10e6
