@@ -39,7 +39,7 @@ def comparable(known):
 
 
 def sample(name, known, checked):
-    """On a small data set, every pipeline not yet `checked` and three more; else quick ones."""
+    """On a small data set, every pipeline not yet `checked` and three more; else two quick ones."""
     rng, specs = random.Random(name), sorted(comparable(known))
     if small := sorted(name for name, info in known.datasets.items() if info.rows < SMALL):
         chosen = {*specs} - checked | {*rng.sample(specs, min(3, len(specs)))}
@@ -48,8 +48,8 @@ def sample(name, known, checked):
     dataset = rng.choice(sorted(known.datasets))
     table = known.table[(known.table["dataset"] == dataset) & known.table["pipeline"].isin(specs)]
     seconds = table.groupby("pipeline")["fit_seconds"].mean().drop("constant", errors="ignore")
-    quick = seconds.sort_values().index[: max(1, (seconds < QUICK_SECONDS).sum())]
-    return dataset, rng.sample(sorted(quick), min(2, len(quick)))
+    quick = seconds.sort_values().index[: max(2, (seconds < QUICK_SECONDS).sum())]
+    return dataset, rng.sample(sorted(quick), 2)
 
 
 def recomputed(name, out, has_mirror, checked):
@@ -101,6 +101,10 @@ def test_the_published_results_cover_the_suites_within_their_size():
     sets |= {"imblearn": 22, "creditcard": 1, "extreme": 3}
     members = suite_members(known.datasets.values())
     assert {suite: len(names) for suite, names in members.items()} == sets
+    keel = imbbench.load(FOLDER / "keel.sqlite.xz")
+    assert len(keel.pipelines) >= 150
+    assert len(keel.table) == len(keel.pipelines) * len(keel.folds)
+    assert sorted(members["extreme"]) == ["smtp", "water2017", "water2018"]
     folds = known.table.value_counts(["dataset", "pipeline"])
     for name, info in known.datasets.items():
         assert set(folds[name]) == {info.folds}
