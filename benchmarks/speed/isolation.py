@@ -34,7 +34,7 @@ def main() -> None:
     with closing(WorkerPool()) as pool:
         plan = make_plan(request, load_registry(), pool.folder, print)
         jobs = {spec.text: batching.job_of(spec) for spec in plan.specs}
-        tasks = batching.make_tasks(list(pending(plan, None)), jobs, workers=1)
+        tasks = batching.make_tasks(list(pending(plan, None)), jobs)
         state = WorkerState(setup, send=lambda message: None)
         ways = LocalExecutor(setup, pool, workers=1).run, lambda task: evaluate(task, state)
         with threadpool_limits(1):

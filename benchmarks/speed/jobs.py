@@ -5,6 +5,7 @@ Name some of `one`, `1000`, `30000`, `500000` and `model` to run only those.
 
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -41,34 +42,44 @@ def write_table(folder: Path, rows: int, categories: bool) -> Path:
 
 
 def compare_runs(work: str, table: Path, named: tuple[str, ...] = (), api: bool = True) -> None:
-    out = table.with_name(f"{table.stem}-{len(named)}")
-    ours = processes.imbbench(
-        "run", "--data", table, "--out", out, *(f"--pipeline={n}" for n in named)
-    )
-    results = imbbench.load(out)
-    peer = processes.python(
-        *PEER, "run", table, results.runs[0].protocol["repeats"], *results.pipelines
-    )
+    outs: list[str] = []
+
+    def command() -> processes.Usage:
+        outs.append(tempfile.mkdtemp(dir=table.parent))
+        flags = (f"--pipeline={name}" for name in named)
+        return processes.imbbench("run", "--data", table, "--out", outs[-1], *flags)
+
+    def script() -> processes.Usage:
+        results = imbbench.load(outs[0])
+        repeats = results.runs[0].protocol["repeats"]
+        return processes.python(*PEER, "run", table, repeats, *results.pipelines)
+
+    from_python = [partial(processes.python, "-c", API, table, *named)] * api
+    ours, peer, *others = processes.in_turn(command, script, *from_python)
+    results = imbbench.load(outs[0])
     scores = f"ours {results.table['average_precision'].mean():.4f}, peer {peer.output.split()[-1]}"
     details = f"{len(results.pipelines)} pipelines; mean average precision: {scores}"
     report(work, ours.seconds, peer.seconds, GOAL, details)
-    if api:
-        report(
-            "  from Python", processes.python("-c", API, table, *named).seconds, peer.seconds, GOAL
-        )
+    for usage in others:
+        report("  from Python", usage.seconds, peer.seconds, GOAL)
 
 
 def compare_models(folder: Path, spec: str = "random_under+xgboost") -> None:
     table, ours, theirs = write_table(folder, 500_000, True), folder / "ours", folder / "theirs"
     processes.imbbench("run", "--data", table, "--pipeline", spec, "--out", folder / "model")
-    fitted = processes.imbbench("fit", folder / "model", "--model", ours)
-    for kind, goal in (("thresholded", GOAL), ("bare", 1)):
-        peer = processes.python(*PEER, "fit", table, theirs, spec, kind)
+    fitted, thresholded, bare = processes.in_turn(
+        partial(processes.imbbench, "fit", folder / "model", "--model", ours),
+        partial(processes.python, *PEER, "fit", table, theirs, spec, "thresholded"),
+        partial(processes.python, *PEER, "fit", table, theirs, spec, "bare"),
+    )
+    for kind, peer, goal in (("thresholded", thresholded, GOAL), ("bare", bare, 1)):
         report(f"fit, 500,000 rows, against a {kind} fit", fitted.seconds, peer.seconds, goal)
     for rows in (1000, 3_000_000):
         table = write_table(folder, rows, True)
-        scored = processes.imbbench("predict", ours, table, "--id", "id")
-        peer = processes.python(*PEER, "predict", table, theirs)
+        scored, peer = processes.in_turn(
+            partial(processes.imbbench, "predict", ours, table, "--id", "id"),
+            partial(processes.python, *PEER, "predict", table, theirs),
+        )
         memory = f"peak {scored.memory}, peer {peer.memory}"
         report(f"predict, {rows:,} rows", scored.seconds, peer.seconds, 1, memory)
 
@@ -77,16 +88,10 @@ def main(parts: list[str]) -> None:
     parts = parts or ["one", "1000", "30000", "500000", "model"]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        # So that no job pays for compiling, which `startup` times.
-        processes.imbbench(
-            "run",
-            "--data",
-            write_table(folder, 3001, True),
-            "--folds=2",
-            "--repeats=1",
-            "--out",
-            folder / "warm",
-        )
+        # So that no job pays for compiling, which `startup` times. Long tables have other kernels.
+        for rows in (3001, 60_001):
+            flags = "--folds=2", "--repeats=1", f"--out={folder / 'warm'}"
+            processes.imbbench("run", "--data", write_table(folder, rows, True), *flags)
         if "one" in parts:
             compare_runs(
                 "one pipeline, 1,000 rows",

@@ -5,11 +5,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import psutil
 
 SAMPLE_SECONDS = 0.1
+TURN_SECONDS = 45
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,16 @@ def python(*arguments: object) -> Usage:
 
 def imbbench(*arguments: object) -> Usage:
     return python("-m", "imbbench", *arguments)
+
+
+def in_turn(*jobs: Callable[[], Usage]) -> list[Usage]:
+    """Each job's median run. Short jobs take turns for a while, so that all meet the same noise."""
+    runs: list[list[Usage]] = [[] for _ in jobs]
+    start = time.perf_counter()
+    while time.perf_counter() - start < TURN_SECONDS or len(runs[0]) % 2 == 0:
+        for job, usages in zip(jobs, runs, strict=True):
+            usages.append(job())
+    return [sorted(usages, key=lambda usage: usage.seconds)[len(usages) // 2] for usages in runs]
 
 
 def _resident(process: psutil.Process) -> int:

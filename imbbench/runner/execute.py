@@ -17,6 +17,7 @@ from imbbench.runner.planning.describe import describe_methods, describe_run
 from imbbench.runner.planning.fingerprint import package_of
 from imbbench.runner.planning.plan import Pending, Plan, peek_pending, pending
 from imbbench.runner.progress import Reporter
+from imbbench.runner.workers.backlog import Backlog
 from imbbench.runner.workers.dispatch import dispatch
 from imbbench.runner.workers.executors import Executor, LocalExecutor
 from imbbench.runner.workers.process import WorkerPool
@@ -109,7 +110,7 @@ class Execution:
                 store(prepared.info.name, position, outcome)
         if executor:
             jobs = {spec.text: batching.job_of(spec) for spec in plan.specs}
-            tasks = batching.make_tasks(work, jobs, executor.capacity())
+            tasks = batching.make_tasks(work, jobs)
             cost = {prepared.info.name: batching.cost(prepared) for prepared in plan.data}
             total = sum(cost[task.dataset] * len(task.jobs) for task in tasks)
             with self.reporter.progress(sum(len(task.jobs) for task in tasks), total) as advance:
@@ -118,7 +119,8 @@ class Execution:
                     store(task.dataset, task.fold, outcome)
                     advance(cost[task.dataset])
 
-                dispatch(tasks, executor, plan.request.timeout, receive, self._writer.commit_if_due)
+                backlog, limit = Backlog(tasks, cost), plan.request.timeout
+                dispatch(backlog, executor, limit, receive, self._writer.commit_if_due)
         self._writer.commit()
 
 

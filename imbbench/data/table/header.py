@@ -1,6 +1,7 @@
 """Finds the column names and the first data row among the top rows of a sheet or text file."""
 
 from dataclasses import dataclass
+from itertools import chain, compress
 from statistics import median
 
 import numpy as np
@@ -35,7 +36,8 @@ def find_header(rows: list[list[str]], width: int, hints: Hints) -> Header:
     known = known_names(rows, hints)
     named = hints.named or any(known)
     top = known.index(max(known)) if any(known) else next(wide, 0)
-    body = _Body([row for row in rows[top + 2 :] if len(row) == width and any(row)], width)
+    data = [row for row in rows[top + 2 :] if len(row) == width and any(row)]
+    body = _Body(data, rows[: top + 2], width)
     first_data_row, notes = top + 1, []
     if not any(known) and (not named or body.has_row_like(rows[top])):
         # Rows with many empty cells are still data; a title has one cell.
@@ -81,17 +83,20 @@ def _misfit(names: list[str], width: int) -> InputError:
 class _Body:
     """Rows that are surely data, against which the rows above them are judged."""
 
-    def __init__(self, rows: list[list[str]], width: int) -> None:
+    def __init__(self, rows: list[list[str]], above: list[list[str]], width: int) -> None:
         cells = np.array(rows, dtype=object).reshape(len(rows), width)
+        # At one go, since compiling the patterns takes far longer than matching them.
+        judged = list(set(chain(*above, *rows[:20])))
+        self._numbers = set(compress(judged, spelt_as_numbers(judged)))
         self.has_row_names = len(set(cells[:, 0])) == len(rows)
         self.values = [set(column) for column in cells.T]
-        numbers, words = _kinds(cells[:20].ravel().tolist())
+        numbers, words = self._kinds(cells[:20].ravel().tolist())
         self.numeric = numbers.reshape(-1, width).sum(0) > words.reshape(-1, width).sum(0)
 
     def has_row_like(self, row: list[str]) -> bool:
         if len(row) != len(self.values):
             return False
-        numbers, words = _kinds(row)
+        numbers, words = self._kinds(row)
         counting = [cell for cell, number in zip(row, numbers, strict=True) if number]
         positions = [str(at) for at in range(len(counting) + 1)]
         if len(counting) > 2 and counting in (positions[:-1], positions[1:]):
@@ -106,7 +111,7 @@ class _Body:
     def is_headed_by(self, row: list[str]) -> bool:
         if len(row) != len(self.values):
             return False
-        numbers, words = _kinds(row)
+        numbers, words = self._kinds(row)
         headed = (words & self.numeric).any() and not (numbers & self.numeric).any()
         return bool(headed and not self._recurring(row).any())
 
@@ -125,9 +130,8 @@ class _Body:
         found = [bool(cell) and cell in seen for cell, seen in zip(row, self.values, strict=True)]
         return np.array(found) & ~self.numeric
 
-
-def _kinds(cells: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    """Which cells are numbers, and which are words; a missing cell is neither."""
-    numbers = spelt_as_numbers(cells)
-    present = np.array([cell.lower() not in MISSING for cell in cells], dtype=bool)
-    return numbers, present & ~numbers
+    def _kinds(self, cells: list[str]) -> tuple[np.ndarray, np.ndarray]:
+        """Which cells are numbers, and which are words; a missing cell is neither."""
+        numbers = np.array([cell in self._numbers for cell in cells], dtype=bool)
+        present = np.array([cell.lower() not in MISSING for cell in cells], dtype=bool)
+        return numbers, present & ~numbers

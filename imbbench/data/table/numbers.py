@@ -74,7 +74,7 @@ def parse(spellings: pa.Array) -> Parsed:
     sign = np.where(minus, -1, 1)
     digits = pc.replace_substring_regex(digits, r"[ '’]", "")
     units = pc.replace_substring_regex(pc.utf8_lower(around.dictionary), _SIGNS, "")
-    units = pc.replace_substring_regex(units, r"(\pL{3})s$", r"\1")
+    units = pa.array(map(_singular, units.to_pylist()), pa.string())
     return Parsed(
         sign * _values(digits, _WITH_POINT, thousands=",", decimal="."),
         sign * _values(digits, _WITH_COMMA, thousands=".", decimal=","),
@@ -113,6 +113,11 @@ def writes_decimal_commas(cells: Iterable[str], usual: bool = False) -> bool:
     marked = [cell.strip() for cell in cells if "," in cell or "." in cell]
     lead = sum(bool(comma.match(cell)) - bool(point.match(cell)) for cell in marked)
     return lead > 0 or (lead == 0 and usual and any("," in c and comma.match(c) for c in marked))
+
+
+def _singular(unit: str) -> str:
+    # Not a pattern: for each column, Arrow would take 12 ms to compile one of three letters.
+    return unit.removesuffix("s") if len(unit) > 3 and unit[-4:-1].isalpha() else unit
 
 
 def _values(digits: pa.Array, pattern: str, thousands: str, decimal: str) -> np.ndarray:

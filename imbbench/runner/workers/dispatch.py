@@ -1,12 +1,13 @@
 """Keeps an executor busy and gathers its outcomes on the calling thread."""
 
 import threading
-from collections import Counter, deque
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from queue import Empty, SimpleQueue
 
 from imbbench.runner.evaluation.task import Task
+from imbbench.runner.workers.backlog import Backlog
 from imbbench.runner.workers.executors import Executor
 from imbbench.store.outcome import Outcome
 
@@ -17,14 +18,14 @@ Event = tuple[Task, Outcome] | Exception | None
 
 
 def dispatch(
-    tasks: Sequence[Task],
+    waiting: Backlog,
     executor: Executor,
     timeout: float,
     receive: Callable[[Task, Outcome], None],
     tick: Callable[[], None],
 ) -> None:
     """Call `receive` with every outcome, and `tick` several times a second."""
-    waiting, running = deque(tasks), 0
+    running = 0
     events: SimpleQueue[Event] = SimpleQueue()
     patience = _Patience(timeout)
 
@@ -37,8 +38,8 @@ def dispatch(
             events.put(error)
 
     while waiting or running:
-        while waiting and running < executor.capacity():
-            task = waiting.popleft()
+        while waiting and running < (workers := executor.capacity()):
+            task = waiting.take(workers)
             skipped = {outcome.spec: outcome for outcome in patience.exhausted(task)}
             for outcome in skipped.values():
                 receive(task, outcome)
@@ -56,6 +57,7 @@ def dispatch(
             running -= 1
         else:
             patience.count(*event)
+            waiting.count(*event)
             receive(*event)
 
 

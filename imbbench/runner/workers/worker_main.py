@@ -52,9 +52,13 @@ def main() -> None:
 
 def _import_libraries() -> None:
     gc.disable()
+    from numba.core.registry import cpu_target
+
     import imbbench.runner.evaluation.evaluate
     import imbbench.runner.evaluation.trial  # noqa: F401
 
+    # The rest of numba, which each worker would otherwise load for its first kernel.
+    cpu_target.target_context.refresh()
     # The libraries' objects live for good; collections need not walk them again and again.
     gc.freeze()
     gc.enable()
