@@ -60,7 +60,7 @@ def _options(
 
 def main() -> None:
     # Collections that walk the libraries' objects, as they load and at exit, take half a second.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         # Redirected output is Windows-1252 on Windows, which has no α or χ².

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from sklearn.base import clone
 
+from imbbench import toolkit
 from imbbench.data.dataset import Copies
 from imbbench.data.inner_folds import InnerFolds
 from imbbench.data.preprocess import Preprocessor, Scale
@@ -15,7 +16,6 @@ from imbbench.plugins.entries import resolve
 from imbbench.spec.factories import parameter_names
 from imbbench.spec.steps import Chain, Spec, Step, map_specs, specs_in
 from imbbench.toolkit.fitting import estimators_in
-from imbbench.toolkit.pipeline import Pipeline
 from imbbench.toolkit.samplers import SampleAdapter, SamplerChain
 from imbbench.toolkit.scoring import portable
 
@@ -39,11 +39,11 @@ class Context:
         return Preprocessor(scale=cast(Scale, self.scale))
 
 
-def build_pipeline(spec: Spec, context: Context) -> Pipeline:
+def build_pipeline(spec: Spec, context: Context) -> toolkit.Pipeline:
     """The whole spec, preprocessing included."""
     costs = context.costs if any(step.reads_costs for step in spec.steps) else None
     steps = _named_steps(spec, context)
-    return Pipeline(
+    return toolkit.Pipeline(
         steps if spec.reads_table else [("preprocess", context.preprocessor()), *steps],
         amount=context.amount,
         costs=costs,
@@ -107,7 +107,7 @@ def _build_member(spec: Spec, context: Context) -> Any:
     if context.table and not spec.reads_table:
         return build_pipeline(spec, context)
     steps = _named_steps(spec, context)
-    return Pipeline(steps) if len(steps) > 1 else steps[0][1]
+    return toolkit.Pipeline(steps) if len(steps) > 1 else steps[0][1]
 
 
 def _named_steps(spec: Spec, context: Context) -> list[tuple[str, Any]]:

@@ -1,5 +1,7 @@
 """What a method's author builds on. The built-in methods use nothing else of the core."""
 
+from typing import TYPE_CHECKING, Any
+
 from imbbench.data.context import FoldContext
 from imbbench.data.copies import row_hashes
 from imbbench.data.inner_folds import InnerFolds, inner_splits
@@ -41,10 +43,12 @@ from imbbench.toolkit.members import (
     require_probabilities,
     rows_of,
 )
-from imbbench.toolkit.pipeline import Pipeline
 from imbbench.toolkit.scoring import as_metric
 from imbbench.toolkit.seeding import Seed, as_seed, draw_seed, fresh
 from imbbench.toolkit.tracking import after_sampling
+
+if TYPE_CHECKING:
+    from imbbench.toolkit.pipeline import Pipeline
 
 __all__ = [
     "CLASSIFIER",
@@ -100,3 +104,12 @@ __all__ = [
     "weight_parameter",
     "whole",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    # imbalanced-learn imports all of scikit-learn, which a plain classifier need not wait for.
+    if name != "Pipeline":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from imbbench.toolkit.pipeline import Pipeline
+
+    return Pipeline

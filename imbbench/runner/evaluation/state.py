@@ -55,6 +55,8 @@ class WorkerState(event.Listener):
                     for nested in step.walk():
                         for package in nested.method.requires:
                             import_module(package)
+                        if nested.members:
+                            import_module("imbbench.toolkit.pipeline")
             finally:
                 self.on_end()
             self._steps[text] = step

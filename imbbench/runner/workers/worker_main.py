@@ -7,17 +7,20 @@ import faulthandler
 import gc
 import os
 import pickle
+import select
 import signal
 import socket
 import struct
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import BinaryIO
 
 #: A forked worker's process number, and later its exit code.
 NUMBER = struct.Struct("i")
 IDLE_SECONDS = 300
+LULL_SECONDS = 2
 
 
 def main() -> None:
@@ -50,18 +53,31 @@ def main() -> None:
         os._exit(1)
 
 
-def _import_libraries() -> None:
+@contextmanager
+def _for_good() -> Iterator[None]:
+    """The libraries' objects never die, so collections need not walk them again and again."""
     gc.disable()
-    from numba.core.registry import cpu_target
+    yield
+    gc.freeze()
+    gc.enable()
 
+
+@_for_good()
+def _import_libraries() -> None:
     import imbbench.runner.evaluation.evaluate
     import imbbench.runner.evaluation.trial  # noqa: F401
 
-    # The rest of numba, which each worker would otherwise load for its first kernel.
+
+@_for_good()
+def _import_samplers() -> None:
+    import imbbench.toolkit.pipeline  # noqa: F401
+
+
+@_for_good()
+def _ready_numba() -> None:
+    from numba.core.registry import cpu_target
+
     cpu_target.target_context.refresh()
-    # The libraries' objects live for good; collections need not walk them again and again.
-    gc.freeze()
-    gc.enable()
 
 
 def _answer(requests: BinaryIO, send: Callable[[object], None]) -> None:
@@ -88,7 +104,14 @@ def serve(channel: socket.socket) -> None:
     _import_libraries()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     channel.settimeout(IDLE_SECONDS)
-    while pipes := socket.recv_fds(channel, 1, 4)[1]:
+    # Most workers need these too, but none should have to wait for what it does not need.
+    extras, lull = [_import_samplers, _ready_numba], 0
+    while True:
+        while extras and not select.select([channel], [], [], lull)[0]:
+            extras.pop(0)()
+        if not (pipes := socket.recv_fds(channel, 1, 4)[1]):
+            return
+        lull = LULL_SECONDS
         if os.fork() == 0:
             try:
                 channel.close()
