@@ -38,7 +38,7 @@ class Pair:
 
 PAIRS = {
     "random_forest": Pair(RandomForest, sklearn.RandomForestClassifier, 10, 12, card_size=20),
-    "extra_trees": Pair(ExtraTrees, sklearn.ExtraTreesClassifier, card_size=20),
+    "extra_trees": Pair(ExtraTrees, sklearn.ExtraTreesClassifier, card_target=10, card_size=20),
     "bagging": Pair(Bagging, sklearn.BaggingClassifier, card_size=1),
     "adaboost": Pair(AdaBoost, sklearn.AdaBoostClassifier, 20, 20, card_size=20),
     "balanced_random_forest": Pair(BalancedRandomForest, imblearn.BalancedRandomForestClassifier),
